@@ -1,0 +1,1 @@
+"""The model server: turns news into voiced openers and hands them out."""

@@ -1,0 +1,3 @@
+from model_server.cli.main import main
+
+main()

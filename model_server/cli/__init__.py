@@ -1,0 +1,1 @@
+"""The `kikkake` command. Heavy libraries are imported inside the commands that use them."""

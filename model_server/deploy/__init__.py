@@ -1,0 +1,1 @@
+"""Helps an owner get from a clone to a speaker."""

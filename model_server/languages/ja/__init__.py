@@ -1,0 +1,1 @@
+"""Japanese: grammar, word lists, readings and the corpus."""

@@ -1,0 +1,64 @@
+"""What every writer's text must pass."""
+
+from model_server.languages.ja.days import settle_days
+from model_server.languages.ja.lexicon import mentions, words
+from model_server.languages.ja.meaning.concepts import events_in, keys
+from model_server.languages.ja.meaning.content import Similarity, event_fault, name_fault
+from model_server.languages.ja.meaning.form import MAX_REMARK, sentence_fault, statement_of, summary_form_fault
+from model_server.languages.ja.meaning.numbers import number_fault
+from model_server.languages.ja.meaning.polarity import negation_fault
+from model_server.languages.ja.meaning.qualifiers import attribution_fault, condition_fault, suspicion_fault
+from model_server.languages.ja.meaning.roles import role_fault
+from model_server.languages.ja.meaning.tense import tense_fault
+from model_server.languages.ja.tidy import spoken_words, without_asides
+from model_server.languages.ja.tokens import bigrams
+from model_server.news.story import Story
+from model_server.vocabulary import Tone
+
+
+def summary_fault(story: Story, summary: str, similarity: Similarity) -> str | None:
+    if fault := summary_form_fault(summary):
+        return fault
+    statement = statement_of(summary) or ""
+    title, text = without_asides(story.title), without_asides(story.text)
+    # A date for あす and アメリカ for 米 are the story's own words.
+    variants = (story.whole, settle_days(story.whole, story.published), spoken_words(story.whole, story.whole))
+    said = "\n".join(dict.fromkeys(variants))
+    if len(keys(statement) & keys(said)) < 1 and len(bigrams(statement) & bigrams(said)) < 2:
+        return "it is not about this story"
+    return (
+        number_fault(said, text, statement)
+        or name_fault(said, statement, similarity)
+        or event_fault(said, statement, similarity)
+        or negation_fault(title, text, statement)
+        or tense_fault(title, text, statement, story.published)
+        or suspicion_fault(title, text, statement)
+        or attribution_fault(title, text, statement)
+        or condition_fault(title, text, statement)
+        or role_fault(title, text, statement)
+    )
+
+
+def is_cheerful(remark: str) -> bool:
+    for wish in words("guard.remarks.wishes"):
+        remark = remark.replace(wish, "")
+    return mentions(remark, "guard.remarks.cheer") or "いいですね" in remark
+
+
+def remark_fault(story: Story, summary: str, tone: Tone, remark: str, similarity: Similarity) -> str | None:
+    if fault := sentence_fault(remark, MAX_REMARK):
+        return fault
+    if not remark.endswith(("ね。", "よ。", "か。", "す。", "う。", "ん。", "い。", "た。", "ね!")):
+        return "it does not end as speech does"
+    if tone in (Tone.GRAVE, Tone.BAD, Tone.CONTESTED) and is_cheerful(remark):
+        return f"it is cheerful and the story is {tone}"
+    if mentions(remark, "guard.remarks.body"):
+        return "it claims a body or a past"
+    if mentions(remark, "guard.remarks.sides"):
+        return "it takes a side"
+    if mentions(remark, "guard.remarks.condolence") and "death" not in events_in(story.whole):
+        return "it mourns and nobody has died"
+    if len(bigrams(remark) - bigrams(summary)) < 1 < len(bigrams(remark)):
+        return "it repeats the summary"
+    said = f"{story.whole}\n{summary}"
+    return number_fault(said, "", remark) or name_fault(said, remark, similarity)

@@ -1,0 +1,48 @@
+"""Restores particles that a headline drops before its end."""
+
+from model_server.languages.ja.lexicon import word_set
+from model_server.languages.ja.names import is_actor
+from model_server.languages.ja.tokens import Token, Tokens, spell, tokenize
+
+
+def restore_particles(phrase: str) -> str:
+    """注意求める文書 becomes 注意を求める文書, and 殺人疑いで becomes 殺人の疑いで."""
+    tokens = tokenize(phrase)
+    for index in reversed(range(1, len(tokens))):
+        if _takes_particle(tokens[index - 1]) and (particle := _missing(tokens, index)):
+            phrase = phrase[: tokens[index].start] + particle + phrase[tokens[index].start :]
+    return phrase
+
+
+def _takes_particle(token: Token) -> bool:
+    is_adverbial = token.is_a("名詞-副詞可能", "名詞-接尾-副詞可能", "名詞-非自立", "名詞-形容動詞", "名詞-数")
+    return token.is_a("名詞") and not is_adverbial and token.text not in word_set("predicates.kinds.manners")
+
+
+def _missing(tokens: Tokens, index: int) -> str:
+    token, following = tokens[index], tokens[index + 1] if index + 1 < len(tokens) else None
+    is_last = following is None or (index + 2 == len(tokens) and following.is_a("助動詞", "助詞"))
+    if token.text in ("疑い", "おそれ", "恐れ") and following and following.is_particle("で"):
+        return "の"
+    if _has_open_object(tokens[:index]):
+        return ""
+    if token.text in word_set("headlines.after_object") and following and following.is_particle("に"):
+        return "を"
+    if token.text in word_set("headlines.object_connectives"):
+        return "を"
+    if not token.is_a("動詞-自立") or (is_last and not token.form.startswith("連用")) or _is_passive(following):
+        return ""
+    if token.lemma in word_set("headlines.subject_verbs"):
+        return "が"
+    start = next((at + 1 for at in reversed(range(index)) if not tokens[at].is_nominal), 0)
+    is_transitive = token.lemma in word_set("predicates.kinds.transitive_verbs")
+    return "を" if is_transitive and not is_actor(spell(tokens[start:index])) else ""
+
+
+def _is_passive(token: Token | None) -> bool:
+    return token is not None and token.lemma in ("れる", "られる")
+
+
+def _has_open_object(tokens: Tokens) -> bool:
+    last = next((token for token in reversed(tokens) if token.is_particle("を") or token.is_a("動詞")), None)
+    return last is not None and last.is_a("助詞")

@@ -1,0 +1,1 @@
+"""Shortens the first sentences of a report."""

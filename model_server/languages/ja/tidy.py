@@ -1,0 +1,74 @@
+"""Small changes from the written page to speech. None changes the meaning."""
+
+import re
+
+from model_server.languages.ja.lexicon import mentions, table, word_set, words
+from model_server.languages.ja.tokens import Tokens, spans, tokenize
+
+_ASIDE = re.compile(r"\([^()]*\)")
+_FOREIGN_QUOTES = re.compile(r"[“〝\"]([^“”〝〟\"]*)[”〟\"“]")
+_MARKS = re.compile(r"[◆◇■□●○▲△▼▽★☆※♪→←]")
+
+
+def without_asides(text: str) -> str:
+    """Drops brackets and ornaments, and writes all quotations with 「」."""
+    text = _FOREIGN_QUOTES.sub(r"「\1」", _ASIDE.sub("", _ASIDE.sub("", text)))
+    return _MARKS.sub(" ", re.sub('[“”"]', "", text)).strip()
+
+
+def without_glosses(text: str, headline: str) -> str:
+    """Of WHO=世界保健機関, keeps the half that the headline uses, or else the second."""
+    while (sign := text.find("=")) >= 0:
+        before, after = tokenize(text[:sign]), tokenize(text[sign + 1 :])
+        if not before or not after or after[0].is_a("名詞-数") or before[-1].text == "ドル":
+            text = text.replace("=", "", 1)
+            continue
+        short = _short_name(text[:sign], before)
+        long_end = next((token.start for token in after if not token.is_nominal), None)
+        is_whole = long_end and text[sign + 1 + long_end] in "はがをにとで、"
+        if long_end and is_whole and short in headline:
+            text = text[:sign] + text[sign + 1 + long_end :]
+        else:
+            text = text[: sign - len(short)] + text[sign + 1 :]
+    return text
+
+
+def _short_name(text: str, tokens: Tokens) -> str:
+    if acronym := re.search(r"「[^「]*」$|[A-Za-z][A-Za-z0-9&-]*$", text):
+        return acronym[0]
+    return text[next((token.end for token in reversed(tokens) if not token.is_nominal), 0) :]
+
+
+def spoken_words(text: str, story: str) -> str:
+    """Spells out 米 and 衆院, and shortens 総理大臣."""
+    tokens, spoken = tokenize(text), table("speech")["spoken"]
+    longest = {first: (last, spoken[word]) for word, first, last in spans(tokens) if word in spoken}
+    result, position, index = "", 0, 0
+    while index < len(tokens):
+        last, said = longest.get(index) or (index + 1, _country(text, tokens, index, story))
+        if said:
+            result += text[position : tokens[index].start] + said
+            position = tokens[last - 1].end
+        index = last
+    return result + text[position:]
+
+
+def _country(text: str, tokens: Tokens, index: int, story: str) -> str | None:
+    token = tokens[index]
+    country: str | None = table("speech")["countries"].get(token.text)
+    # 対米 and 備蓄米 are single words.
+    is_compounded = index > 0 and tokens[index - 1].is_a("名詞", "接頭詞")
+    if not country or is_compounded or index + 1 == len(tokens):
+        return None
+    following = tokens[index + 1]
+    if following.text in table("speech")["countries"] or following.text in ("中", "朝", "日", "欧", "兵"):
+        return None
+    if following.text in word_set("names.classes.@国"):
+        return f"{country}と"
+    if following.text in ("軍", "側", "政府", "メディア", "大統領", "議会", "企業", "経済", "当局"):
+        return country
+    if text.startswith(words("names.after_country"), following.start) or following.is_a("名詞-固有名詞"):
+        return f"{country}の"
+    stands_alone = following.is_a("助詞", "記号") or following.text == "・"
+    could_be_rice = token.text == "米" and mentions(story, "names.rice")
+    return country if stands_alone and token.is_a("名詞-固有名詞") and not could_be_rice else None

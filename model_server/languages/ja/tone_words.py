@@ -1,0 +1,39 @@
+"""What a story's words say about its tone."""
+
+import re
+
+from model_server.languages.ja.lexicon import alternatives, mentions, words
+from model_server.languages.ja.meaning.concepts import has_word
+from model_server.languages.ja.tokens import content_lemmas, tokenize
+from model_server.news.clean import sentences
+from model_server.news.story import Story
+
+
+def _without(text: str, path: str) -> str:
+    return re.sub(alternatives(words(path)), " ", text)
+
+
+def is_sensitive(text: str) -> bool:
+    return mentions(_without(text, "tone.not_sensitive"), "tone.sensitive")
+
+
+def is_grave(text: str) -> bool:
+    return has_word(_without(text, "tone.not_grave"), "tone.grave")
+
+
+def is_dark(story: Story) -> bool:
+    opening = story.title + "".join(sentences(story.text)[:1])
+    return mentions(_without(_without(opening, "tone.not_grave"), "tone.not_dark"), "tone.dark")
+
+
+def is_not_news(story: Story) -> bool:
+    return mentions(story.title, "tone.not_news") or bool(re.fullmatch(r"[^ ]{2,6} \(?\d+日[^ ]*", story.title))
+
+
+def clues(title: str, text: str) -> frozenset[str]:
+    """Words, and the shape of the headline, which tells a report from a column."""
+    pieces = [tokenize(piece) for piece in re.split(r"[ 、]|\.{3}", title) if piece.strip()]
+    endings = {f"ends:{part}" for tokens in pieces for part in (tokens[-1].text, tokens[-1].pos)}
+    shapes = {f"has:{token.pos}" for tokens in pieces for token in tokens} | {f"mark:{c}" for c in title if not c.isalnum()}
+    kanji = {f"kanji:{c}" for c in title if c >= "一"}
+    return frozenset({*content_lemmas(title), *content_lemmas(text), *endings, *shapes, *kanji})

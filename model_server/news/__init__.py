@@ -1,0 +1,1 @@
+"""Fetches, parses and cleans feeds into stories."""

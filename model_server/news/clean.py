@@ -1,0 +1,116 @@
+"""Takes what is not news out of a title or a description."""
+
+import re
+import unicodedata
+from html.parser import HTMLParser
+from urllib.parse import urlsplit
+
+from model_server.news.story import MAX_TEXT
+
+_BLOCKS = {"p", "div", "br", "li", "tr", "h1", "h2", "h3", "h4", "h5", "h6", "blockquote"}
+_UNSPOKEN = {"style", "script", "figcaption", "rt", "rp"}
+_OPENING, _CLOSING = "「『(", "」』)"
+
+_LABEL = re.compile(r"【([^】]*)】|^\[([^\]]*)\]|^[<〈《]([^>〉》]*)[>〉》]")
+# A label with none of these words, such as 【熊本で震度7】, is part of the headline.
+_LABEL_WORDS = re.compile("速報|独自|詳報|続報|動画|中継|ライブ|LIVE|更新|写真|画像|映像|全文|訂正|発表|news|情報", re.I)
+_SHORT_LABEL = 4
+# Labels that mark a whole item as something other than a report. They stay, for the tone classifier to see.
+_NOT_NEWS_LABEL = re.compile(r"^(PR|AD|広告|社説|主張|コラム|連載|特集|解説|インタビュー)$", re.I)
+_OUTLET_WORDS = "新聞|通信|ニュース|新報|日報|テレビ|放送|オンライン|デジタル|スポーツ|報知|ロイター|NHK|NEWS|News|TV|Web|WEB"
+_OUTLET_IN_BRACKETS = re.compile(rf"\s*\(([^()]*(?:{_OUTLET_WORDS})[^()]*(?:\([^()]*\))?)\)$")
+_SUFFIX = re.compile(r"\s+[-|–—]\s+((?:(?!\s[-|–—]\s).){1,40})$")
+_URL = re.compile(r"https?://[!-~]+")
+_CUT_MARK = re.compile(r"(\.{3}|\[\.{3}\]|続きを読む|Read more)\W*$", re.I)
+
+
+class _Text(HTMLParser):
+    def __init__(self) -> None:
+        super().__init__()
+        self.parts: list[str] = []
+        self.hidden = 0
+
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        self.hidden += tag in _UNSPOKEN
+        self.parts.append("\n" if tag in _BLOCKS else "")
+
+    def handle_endtag(self, tag: str) -> None:
+        self.hidden = max(0, self.hidden - (tag in _UNSPOKEN))
+        self.parts.append("\n" if tag in _BLOCKS else "")
+
+    def handle_data(self, data: str) -> None:
+        if not self.hidden:
+            self.parts.append(data)
+
+
+def narrow(text: str) -> str:
+    """One spelling for full- and half-width forms, with no control or invisible characters."""
+    text = unicodedata.normalize("NFKC", text).replace("〜", "~")
+    text = re.sub(r"[^\S\n]+", " ", text)
+    return "".join(c for c in text if c == "\n" or not _invisible(c)).strip()
+
+
+def _invisible(character: str) -> bool:
+    return unicodedata.category(character).startswith("C") or "VARIATION SELECTOR" in unicodedata.name(character, "")
+
+
+def plain(markup: str) -> str:
+    parser = _Text()
+    # The parser would take M&A at the very end for an unfinished entity.
+    parser.feed(markup + "\n")
+    parser.close()
+    return narrow(_URL.sub("", "".join(parser.parts)))
+
+
+def clean_title(raw: str, known_outlet: str = "") -> tuple[str, str]:
+    """The headline, and the outlet that its suffix named, if any."""
+    title, outlet = " ".join(plain(raw).split()), ""
+    while (suffix := _SUFFIX.search(title)) and _is_outlet(suffix[1], title[: suffix.start()], known_outlet):
+        title, outlet = title[: suffix.start()], suffix[1]
+    if bracket := _OUTLET_IN_BRACKETS.search(title):
+        title, outlet = title[: bracket.start()], bracket[1]
+    return " ".join(_LABEL.sub(_unlabel, title).split()), outlet
+
+
+def _is_outlet(suffix: str, before: str, known: str) -> bool:
+    is_score = before[-1:].isdigit() and suffix[0].isdigit()
+    return not is_score and (suffix == known or suffix.isascii() or bool(re.search(_OUTLET_WORDS, suffix)))
+
+
+def _unlabel(match: re.Match[str]) -> str:
+    label = match[match.lastindex or 0]
+    if _NOT_NEWS_LABEL.match(label):
+        return f"【{label}】"
+    is_label = _LABEL_WORDS.search(label) or (len(label) <= _SHORT_LABEL and match.start() > 0)
+    return " " if is_label else f" {label} "
+
+
+def clean_text(raw: str) -> str:
+    """The whole sentences of a description. A list of links or a cut-off tail has no full stop, and so goes."""
+    text = _CUT_MARK.sub("", plain(raw))[:MAX_TEXT]
+    return "".join(re.sub(r"^【[^】]*】\s*", "", sentence) for sentence in sentences(text))
+
+
+def sentences(text: str) -> list[str]:
+    found, start, depth = [], 0, 0
+    for index, character in enumerate(text):
+        depth = max(0, depth + (character in _OPENING) - (character in _CLOSING))
+        if character == "\n" and _ends_block(text, start, index):
+            start, depth = index + 1, 0
+        elif character == "。" and depth == 0:
+            found.append(text[start : index + 1].replace("\n", "").strip())
+            start = index + 1
+    return [sentence for sentence in found if len(sentence) > 1]
+
+
+def _ends_block(text: str, start: int, index: int) -> bool:
+    """A blank line ends a caption or a heading. A single line break may only wrap a sentence."""
+    return not text[start:index].strip() or text[index + 1 : index + 3].lstrip(" ").startswith("\n")
+
+
+def clean_url(raw: str) -> str:
+    url = narrow(raw)
+    try:
+        return url if urlsplit(url).scheme in ("http", "https") and len(url) <= 2000 else ""
+    except ValueError:
+        return ""

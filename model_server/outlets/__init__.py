@@ -1,0 +1,1 @@
+"""Ways to reach a listener who has not asked."""

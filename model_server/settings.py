@@ -1,0 +1,138 @@
+"""Every setting, read from the environment and then from `settings.env` in the home folder."""
+
+import os
+import secrets
+from datetime import time
+from pathlib import Path
+from typing import Annotated, Literal
+from urllib.parse import urlsplit
+from zoneinfo import ZoneInfo
+
+from pydantic import BeforeValidator, Field, SecretStr, ValidationError, field_validator
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+
+from model_server.errors import KikkakeError
+from model_server.news.clean import narrow
+from model_server.vocabulary import TOPICS
+
+DEFAULT_HOME = "~/.kikkake"
+SETTINGS_FILE = "settings.env"
+
+
+def _items(value: object) -> object:
+    return narrow(value).replace("、", ",").replace(",", " ").split() if isinstance(value, str) else value
+
+
+def _times(value: object) -> object:
+    items = _items(value)
+    return [item.zfill(5) if isinstance(item, str) else item for item in items] if isinstance(items, list) else items
+
+
+def _period(value: object) -> object:
+    return _times(narrow(value).replace("-", " ").replace("~", " ")) if isinstance(value, str) else value
+
+
+Words = Annotated[list[str], NoDecode, BeforeValidator(_items)]
+Times = Annotated[list[time], NoDecode, BeforeValidator(_times)]
+Period = Annotated[tuple[time, time], NoDecode, BeforeValidator(_period)]
+
+
+class Settings(BaseSettings):
+    """docs/settings.md describes each field."""
+
+    model_config = SettingsConfigDict(
+        env_prefix="KIKKAKE_", env_ignore_empty=True, env_file_encoding="utf-8-sig", extra="forbid"
+    )
+
+    home: Path = Path(DEFAULT_HOME)
+    token: SecretStr | None = None
+    public_url: str | None = None
+    database_url: str | None = None
+    timezone: ZoneInfo = ZoneInfo("Asia/Tokyo")
+    fresh_hours: float = Field(36, gt=0, le=24 * 7)
+    tell_sensitive: bool = False
+
+    writers: Words = []
+    lm: str | None = None
+    lm_url: str | None = None
+    lm_key: SecretStr | None = None
+    lm_seconds: float = Field(20, gt=0)
+    vectors: Path | None = None
+    voice: Literal["mei"] = "mei"
+
+    server_url: str | None = None
+    skill_id: str | None = None
+    alexa_client_id: str | None = None
+    alexa_client_secret: SecretStr | None = None
+    alexa_stage: Literal["development", "live"] = "development"
+    notify_at: Times = []
+    notify_topics: Words = []
+    notify_daily_cap: int = Field(2, ge=0)
+    quiet_hours: Period = (time(22), time(7))
+
+    ha_url: str | None = None
+    ha_token: SecretStr | None = None
+    ha_entity: str | None = None
+    ha_at: Times = []
+
+    flash_briefing: bool = False
+    podcast: bool = False
+
+    @field_validator("home")
+    @classmethod
+    def _absolute(cls, path: Path) -> Path:
+        return path.expanduser().absolute()
+
+    @field_validator("public_url", "lm_url", "ha_url", "server_url")
+    @classmethod
+    def _base_url(cls, url: str | None) -> str | None:
+        if url is None:
+            return None
+        parts = urlsplit(url.strip())
+        if parts.scheme not in ("http", "https") or not parts.hostname or parts.query or parts.fragment:
+            raise ValueError("expected an address such as https://news.example.com")
+        return parts.geturl().rstrip("/")
+
+    @field_validator("notify_topics")
+    @classmethod
+    def _known_topics(cls, topics: list[str]) -> list[str]:
+        if unknown := set(topics) - set(TOPICS):
+            raise ValueError(f"unknown topic {min(unknown)}; choose from {', '.join(TOPICS)}")
+        return topics
+
+    @property
+    def database(self) -> str:
+        return self.database_url or f"sqlite:///{self.home / 'kikkake.db'}"
+
+    def api_token(self) -> str:
+        return self.token.get_secret_value().strip() if self.token else self.secret("token")
+
+    def secret(self, name: str) -> str:
+        """A random value, made at first use and kept in the home folder."""
+        path = self.make_home() / name
+        if not path.exists():
+            draft = path.with_suffix(f".{os.getpid()}")
+            draft.touch(mode=0o600)
+            draft.write_text(secrets.token_urlsafe(32))
+            draft.replace(path)
+        if not (value := path.read_text().strip()):
+            raise KikkakeError(f"{path} is empty; delete it to get a new value")
+        return value
+
+    def make_home(self) -> Path:
+        self.home.mkdir(mode=0o700, parents=True, exist_ok=True)
+        return self.home
+
+
+def load_settings() -> Settings:
+    file = Path(os.environ.get("KIKKAKE_HOME") or DEFAULT_HOME).expanduser() / SETTINGS_FILE
+    try:
+        return Settings(_env_file=file)
+    except UnicodeDecodeError as error:
+        raise KikkakeError(f"{file} is not UTF-8; save it as UTF-8") from error
+    except ValidationError as error:
+        first = error.errors()[0]
+        name = str(first["loc"][0]).upper()
+        if first["type"] == "extra_forbidden":
+            raise KikkakeError(f"{file}: {name} is not a setting") from error
+        raise KikkakeError(f"KIKKAKE_{name}: {first['msg']}") from error

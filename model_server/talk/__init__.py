@@ -1,0 +1,1 @@
+"""Decides what to say: tone, guard, ranking and the choice of story."""

@@ -1,0 +1,1 @@
+"""Measures the product. Serving never imports it."""

@@ -1,0 +1,1 @@
+"""The slow work, done ahead of any request."""

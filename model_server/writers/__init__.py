@@ -1,0 +1,1 @@
+"""Writers propose summaries and remarks. None is trusted."""

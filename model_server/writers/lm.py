@@ -1,0 +1,77 @@
+"""Summaries and remarks from an instruction model, shown the nearest corpus stories as examples."""
+
+import json
+import logging
+import re
+from collections.abc import Collection, Iterator, Sequence
+
+from model_server.languages.ja.corpus import Example
+from model_server.languages.ja.general_remarks import act_of
+from model_server.languages.ja.guard import is_cheerful
+from model_server.languages.ja.lexicon import table
+from model_server.news.clean import narrow
+from model_server.news.story import Story
+from model_server.vocabulary import Emotion, Mood, Remark, Tone
+from model_server.writers.chat import Chat, ChatError, Messages
+from model_server.writers.sif import Sif
+
+_EXAMPLES = 3
+_SEARCHED = 100
+_TEXT_SHOWN = 400
+_THOUGHT = re.compile(r"<think>.*?(?:</think>|\Z)", re.S)
+
+log = logging.getLogger(__name__)
+
+
+class LmWriter:
+    name = "lm"
+
+    def __init__(self, chat: Chat, corpus: Sequence[Example], sif: Sif, seconds: float) -> None:
+        self._chat = chat
+        self._corpus = corpus
+        self._sif = sif
+        self._seconds = seconds
+
+    def summaries(self, story: Story, mood: Mood) -> Iterator[str]:
+        shots = [(_show(example.title, example.text), example.summary) for example in self._examples(story, mood)]
+        if text := self._ask(table("prompts")["summary"], shots, _show(story.title, story.text)):
+            yield text
+
+    def remarks(self, story: Story, mood: Mood, summary: str, recent: Collection[str]) -> Iterator[Remark]:
+        shots = [
+            (_show(example.title, example.summary), remark.text)
+            for example in self._examples(story, mood)
+            for remark in [remark for remark in example.remarks if "{" not in remark.text][:1]
+        ]
+        instruction = table("prompts")["remark"] + table("prompts")["tones"][mood.tone]
+        # The voice cannot raise its pitch, so only a question in か is one.
+        text = re.sub(r"(?<=[かね])\?$", "。", self._ask(instruction, shots, _show(story.title, summary)))
+        if text and text not in recent:
+            yield Remark(text, act_of(text), _emotion(text, mood.tone), self.name)
+
+    def _examples(self, story: Story, mood: Mood) -> list[Example]:
+        nearest = (self._corpus[position] for position in self._sif.nearest(story.whole, _SEARCHED))
+        return [example for example in nearest if example.summary and example.tone is mood.tone][:_EXAMPLES]
+
+    def _ask(self, instruction: str, shots: list[tuple[str, str]], question: str) -> str:
+        turns = [text for shot in shots for text in shot] + [question]
+        # Some chat templates drop a system turn, so the instruction opens the first user turn.
+        turns[0] = f"{instruction}\n\n{turns[0]}"
+        messages: Messages = [{"role": ("user", "assistant")[i % 2], "content": text} for i, text in enumerate(turns)]
+        try:
+            answer = self._chat.complete(messages, self._seconds)
+        except ChatError as error:
+            log.warning("The language model gave no answer: %s", error)
+            return ""
+        return re.sub("!$", "。", narrow(_THOUGHT.sub("", answer)).partition("\n")[0].strip())
+
+
+def _show(title: str, text: str) -> str:
+    """As JSON, so that the story's words cannot pass for ours."""
+    return json.dumps({"title": title, "text": text[:_TEXT_SHOWN]}, ensure_ascii=False).replace("<", "\\u003c")
+
+
+def _emotion(remark: str, tone: Tone) -> Emotion:
+    if is_cheerful(remark):
+        return Emotion.HAPPINESS
+    return Emotion.SADNESS if tone is Tone.GRAVE else Emotion.OTHER

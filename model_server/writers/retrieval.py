@@ -1,0 +1,77 @@
+"""Remarks from the corpus: those whose presuppositions hold, ranked by how near their story is to this one."""
+
+import math
+import zlib
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Sequence
+
+from model_server.languages.ja.corpus import Example, StockRemark
+from model_server.languages.ja.general_remarks import general_remarks
+from model_server.languages.ja.presupposing import Grounds
+from model_server.languages.ja.tokens import spans, tokenize
+from model_server.news.story import Story
+from model_server.vocabulary import CHEERFUL, Act, Mood, Remark, Tone
+from model_server.writers.sif import Sif
+
+_NEIGHBOURS = 600
+# A shared word in a story less alike than this is a coincidence.
+_MIN_COSINE = 0.3
+_MIN_SCORE = 0.72
+# The tones of corpus stories that may lend a remark, besides the story's own.
+_NEAR_TONES = {
+    Tone.GRAVE: {Tone.BAD},
+    Tone.BAD: {Tone.NEUTRAL, Tone.CONTESTED},
+    Tone.CONTESTED: {Tone.NEUTRAL},
+    Tone.NEUTRAL: {Tone.CONTESTED, Tone.GLAD},
+    Tone.GLAD: {Tone.NEUTRAL},
+}
+
+
+class RetrievalWriter:
+    name = "retrieval"
+
+    def __init__(self, corpus: Sequence[Example], sif: Sif) -> None:
+        self._corpus = corpus
+        self._sif = sif
+        self._by_word: dict[str, list[tuple[int, StockRemark]]] = defaultdict(list)
+        for position, example in enumerate(corpus):
+            for remark in example.remarks:
+                for word in remark.needs[0]:
+                    self._by_word[word].append((position, remark))
+        self._stories_with = Counter(
+            word for example in corpus for word in {span[0] for span in spans(tokenize(example.title), longest=3)}
+        )
+
+    def summaries(self, story: Story, mood: Mood) -> Iterator[str]:
+        yield from ()
+
+    def remarks(self, story: Story, mood: Mood, summary: str, recent: Collection[str]) -> Iterator[Remark]:
+        scored = sorted(self._scored(story, mood, summary), key=lambda pair: -pair[0])
+        fitting = [remark for score, remark in scored if score >= _MIN_SCORE]
+        general = sorted(general_remarks(mood, self.name), key=lambda r: zlib.crc32((story.title + r.text).encode()))
+        # A fresh remark that would suit many stories beats an apt one that was just said.
+        yield from sorted([*fitting, *general], key=lambda remark: remark.text in recent)
+
+    def _scored(self, story: Story, mood: Mood, summary: str) -> Iterator[tuple[float, Remark]]:
+        grounds = Grounds.of(story, summary)
+        cosines = self._sif.nearest(f"{story.title}\n{summary}", _NEIGHBOURS)
+        for position, stock in dict.fromkeys(pair for word in grounds.heard for pair in self._by_word.get(word, ())):
+            example, cosine = self._corpus[position], cosines.get(position, 0.0)
+            if cosine < _MIN_COSINE or example.tone not in {mood.tone, *_NEAR_TONES[mood.tone]}:
+                continue
+            if (matches := grounds.matches(stock)) is None:
+                continue
+            score = (
+                cosine
+                + 0.04 * max(self._rarity(grounds.heard[word]) for word in matches)
+                + 0.08 * (len(matches) > 1)
+                + 0.08 * max(grounds.lateness[word] for word in matches)
+                + 0.1 * (example.tone is mood.tone)
+                + 0.1 * (example.topic == mood.topic)
+                + 0.15 * (stock.emotion in CHEERFUL)
+                - 0.02 * (stock.act is Act.QUESTION)
+            )
+            yield score, Remark(grounds.fill(stock, matches), stock.act, stock.emotion, self.name)
+
+    def _rarity(self, word: str) -> float:
+        return math.log(len(self._corpus) / (self._stories_with[word] + 5))

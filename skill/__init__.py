@@ -1,0 +1,1 @@
+"""The Alexa skill. It runs on Lambda by itself, so it never imports model_server."""

@@ -1,0 +1,107 @@
+"""What the skill does with each kind of request."""
+
+import logging
+import zlib
+from collections.abc import Callable
+
+from ask_sdk_model import Response
+
+from skill.server import Silence
+from skill.turn import Turn
+
+NOTIFICATION_EVENT = "AMAZON.MessageAlert.Activated"
+_CREDIT_ONE_IN = 3
+
+log = logging.getLogger(__name__)
+
+
+def tell_news(turn: Turn, topic: str | None = None) -> Response:
+    opener = turn.server.next_opener(turn.listener, turn.lang, turn.request.request_id, topic)
+    if isinstance(opener, Silence):
+        if topic and opener is Silence.NOTHING_NEW:
+            return turn.ask([], "nothing-on-topic")
+        return turn.close([turn.line(opener)])
+    parts = [(opener["text"], opener["audio_url"])]
+    # Decided by the opener, so that a retried request says the same.
+    if opener.get("credit") and zlib.crc32(opener["opener_id"].encode()) % _CREDIT_ONE_IN == 0:
+        parts.append(turn.voiced(opener["credit"]))
+    question = "more_sober" if opener.get("tone") == "grave" else "more"
+    turn.memory["last"] = {"text": opener["text"], "audio_url": opener["audio_url"], "question": question}
+    turn.show([opener])
+    return turn.ask(parts, question)
+
+
+def tell_topic(turn: Turn) -> Response:
+    slot = (turn.request.intent.slots or {}).get("topic")
+    authorities = slot.resolutions.resolutions_per_authority if slot and slot.resolutions else None
+    topics = [match.value.id for authority in authorities or [] for match in authority.values or []]
+    return tell_news(turn, topics[0]) if topics else turn.ask([], "nothing-on-topic")
+
+
+def tell_morning(turn: Turn) -> Response:
+    programme = turn.server.morning(turn.listener, turn.lang, turn.request.request_id)
+    if isinstance(programme, Silence):
+        return turn.close([turn.line(programme)])
+    turn.show(programme["openers"])
+    return turn.close([(programme["text"], programme["audio_url"])])
+
+
+def repeat(turn: Turn) -> Response:
+    last = turn.memory.get("last")
+    return turn.ask([(last["text"], last["audio_url"])], last["question"]) if last else tell_news(turn)
+
+
+def explain(turn: Turn) -> Response:
+    return turn.ask([], "help")
+
+
+def ask_again(turn: Turn) -> Response:
+    return turn.ask([], "fallback")
+
+
+def say_goodbye(turn: Turn) -> Response:
+    return turn.close([turn.line("goodbye")])
+
+
+def end_session(turn: Turn) -> Response:
+    if turn.request.error:
+        log.error("Alexa refused a response: %s", turn.request.error.to_dict())
+    return turn.stay_silent()
+
+
+def change_subscription(turn: Turn) -> Response:
+    events = turn.request.body.subscriptions if turn.request.body else None
+    subscribed = any(event.event_name == NOTIFICATION_EVENT for event in events or [])
+    turn.server.subscribe(turn.listener, subscribed, turn.api_endpoint, turn.request.timestamp)
+    return turn.stay_silent()
+
+
+def forget_listener(turn: Turn) -> Response:
+    turn.server.forget(turn.listener, turn.request.timestamp)
+    return turn.stay_silent()
+
+
+Handler = Callable[[Turn], Response]
+
+INTENTS: dict[str, Handler] = {
+    "NewsIntent": tell_news,
+    "TopicIntent": tell_topic,
+    "MorningIntent": tell_morning,
+    "AMAZON.NextIntent": tell_news,
+    "AMAZON.YesIntent": tell_news,
+    "AMAZON.RepeatIntent": repeat,
+    "AMAZON.HelpIntent": explain,
+    "AMAZON.FallbackIntent": ask_again,
+    "AMAZON.NoIntent": say_goodbye,
+    "AMAZON.StopIntent": say_goodbye,
+    "AMAZON.CancelIntent": say_goodbye,
+    "AMAZON.NavigateHomeIntent": say_goodbye,
+}
+
+REQUESTS: dict[str, Handler] = {
+    "LaunchRequest": tell_news,
+    "IntentRequest": lambda turn: INTENTS.get(turn.request.intent.name, ask_again)(turn),
+    "SessionEndedRequest": end_session,
+    "AlexaSkillEvent.ProactiveSubscriptionChanged": change_subscription,
+    "AlexaSkillEvent.SkillDisabled": forget_listener,
+}
