@@ -2,7 +2,8 @@
 
 from collections.abc import Collection, Iterator
 
-from model_server.languages.ja.headline.retell import quote_headline, retell_headline
+from model_server.languages.ja.headline.frame import quote_headline
+from model_server.languages.ja.headline.retell import retell_headline
 from model_server.languages.ja.hearsay import pass_on, pick
 from model_server.languages.ja.lead.retell import retell_lead, worth
 from model_server.languages.ja.tidy import spoken_words

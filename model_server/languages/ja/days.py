@@ -53,6 +53,8 @@ def lies_ahead(text: str, published: datetime | None) -> bool:
     """Whether the text names a time after publication."""
     if re.search(rf"{alternatives(words('days.ahead'))}(?!度?の?(?:予算|税制|度))", re.sub(_NOT_A_DAY, "", text)):
         return True
+    if re.match("近く(?![のでに])", text):
+        return True
     if published is None:
         return bool(re.search(r"\d[月日](から|にも)", text))
     today = published.astimezone(ZONES["ja"])

@@ -9,12 +9,16 @@ _GROUP_SUFFIX = re.compile(r"(ら|など|\d+[社党人]|など\d+[かカ]国)$")
 
 
 def is_country(text: str) -> bool:
-    return text == "日本" or text in word_set("names.classes.@国") or _is_foreign(text)
+    return text == "日本" or text in word_set("names.classes.@国", "names.short_countries") or _is_foreign(text)
 
 
 def _is_foreign(text: str) -> bool:
     tokens = tokenize(text)
     return len(tokens) == 1 and tokens[0].is_a("名詞-固有名詞-地域-国")
+
+
+def is_prefecture(text: str) -> bool:
+    return text in word_set("names.classes.@都道府県") or text[:-1] in word_set("names.classes.@都道府県") and text[-1] in "都府県"
 
 
 def is_person(text: str) -> bool:
@@ -32,7 +36,7 @@ def has_title(text: str) -> bool:
 
 def is_body(text: str) -> bool:
     text = _GROUP_SUFFIX.sub("", text)
-    if not text or text in word_set("names.not_actors") or text.endswith(("再審", "控訴審", "海側", "洋側", "帰省")):
+    if not text or text in word_set("names.not_actors") or text.endswith(words("names.never_bodies")):
         return False
     tokens = tokenize(text)
     if any(text[token.start :] in word_set("names.bodies") for token in tokens if not token.is_a("名詞-接尾")):
@@ -55,7 +59,7 @@ def is_place(text: str) -> bool:
 
 
 def _is_one_place(text: str) -> bool:
-    if text in word_set("names.regions", "names.classes.@都道府県", "names.classes.@国"):
+    if text in word_set("names.regions", "names.classes.@都道府県", "names.classes.@国", "names.short_countries"):
         return True
     tokens = tokenize(text)
     if len(text) > 12 or not all(token.is_nominal or token.text == "の" for token in tokens):

@@ -35,7 +35,7 @@ class Token:
 
     @property
     def is_nominal(self) -> bool:
-        return self.is_a("名詞", "接頭詞") or self.text in ("・", "~", "-", "&", "+", "/", ".")
+        return self.is_a("名詞", "接頭詞") or self.text in ("・", "~", "-", "&", "+", "/", ".", "など")
 
     @property
     def is_content(self) -> bool:

@@ -9,6 +9,10 @@ def restore_particles(phrase: str) -> str:
     """注意求める文書 becomes 注意を求める文書, and 殺人疑いで becomes 殺人の疑いで."""
     tokens = tokenize(phrase)
     for index in reversed(range(1, len(tokens))):
+        # 統合へ協議 is talks towards a merger.
+        is_goal = tokens[index].is_particle("へ") and tokens[index - 1].is_a("名詞-サ変") and tokens[index + 1 : index + 2]
+        if is_goal and tokens[index + 1].is_nominal:
+            phrase = f"{phrase[: tokens[index].start]}に向けて{phrase[tokens[index].end :]}"
         if _takes_particle(tokens[index - 1]) and (particle := _missing(tokens, index)):
             phrase = phrase[: tokens[index].start] + particle + phrase[tokens[index].start :]
     return phrase
@@ -30,7 +34,7 @@ def _missing(tokens: Tokens, index: int) -> str:
         return "を"
     if token.text in word_set("headlines.object_connectives"):
         return "を"
-    if not token.is_a("動詞-自立") or (is_last and not token.form.startswith("連用")) or _is_passive(following):
+    if not token.is_a("動詞-自立") or is_last or _is_passive(following):
         return ""
     if token.lemma in word_set("headlines.subject_verbs"):
         return "が"

@@ -5,16 +5,18 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from model_server.languages.ja.headline.particles import restore_particles
-from model_server.languages.ja.headline.predicate import Predicate, find_predicate
+from model_server.languages.ja.headline.predicate import Predicate, find_predicate, is_listed
+from model_server.languages.ja.headline.quotations import QUOTATION, QUOTE, is_statement, tokens_with_quotations
 from model_server.languages.ja.lexicon import mentions, word_set, words
-from model_server.languages.ja.names import is_actor, is_country, is_person, is_place
+from model_server.languages.ja.names import has_title, is_actor, is_body, is_country, is_person, is_place, is_prefecture
 from model_server.languages.ja.tidy import without_asides, without_glosses
-from model_server.languages.ja.tokens import Token, tokenize
+from model_server.languages.ja.tokens import Token, Tokens, tokenize
 
-QUOTE = "名詞-引用"
-_QUOTATION = re.compile(r"(「[^「」]*(?:「[^「」]*」[^「」]*)*」|『[^『』]*』)")
 _SERIES_LABEL = re.compile(r"^[^ 「]{2,12}[^\d]:")
 _BREAK = re.compile(r"\.{2,}|[!。|]|―+|(?<![A-Za-z]) | (?![A-Za-z])|(?<=\?)")
+_PRIVATE_USE = 0xE000
+_CASES = ("が", "を", "に", "で", "は")
+_LONGEST_TOWN = 5
 
 
 class Kind(Enum):
@@ -22,7 +24,7 @@ class Kind(Enum):
     ACTOR = auto()
     QUOTATION = auto()
     CLAUSE = auto()
-    # It ends in a particle or the like, and needs a clause to lean on.
+    # It ends in で or the like, and needs a clause to lean on.
     ADJUNCT = auto()
     QUESTION = auto()
     NOUN = auto()
@@ -37,6 +39,24 @@ class Piece:
     predicate: Predicate | None = None
     before_comma: bool = False
 
+    def has(self, *particles: str) -> bool:
+        return any(token.is_particle(*particles) for token in self.tokens)
+
+    @property
+    def is_noun_phrase(self) -> bool:
+        return _is_noun_phrase(self.tokens)
+
+    @property
+    def is_setting(self) -> bool:
+        """An event or a venue, which takes で."""
+        return self.text.endswith(words("headlines.settings")) or bool(re.search(r"\d(区|R|m)$", self.text))
+
+    @property
+    def corrects(self) -> bool:
+        """Whether it changes the meaning of what came before it."""
+        has_condition = mentions(QUOTATION.sub("", self.text), "headlines.conditions")
+        return has_condition or self.text.rstrip("もかへに」").endswith(words("headlines.corrections")) or self.text.startswith("と")
+
 
 def cut(title: str) -> list[Piece]:
     text = without_glosses(without_asides(_SERIES_LABEL.sub("", title)), title)
@@ -44,106 +64,100 @@ def cut(title: str) -> list[Piece]:
 
     def hide(match: re.Match[str]) -> str:
         hidden.append(re.sub(r"(?<![A-Za-z]) +|\.{2,}|。", "、", match[0]).replace("、」", "」"))
-        return chr(0xE000 + len(hidden) - 1)
+        return chr(_PRIVATE_USE + len(hidden) - 1)
 
     pieces = []
-    for segment in _BREAK.split(_QUOTATION.sub(hide, text)):
+    for segment in _BREAK.split(QUOTATION.sub(hide, text)):
         phrases = _split_at_commas(segment.strip("、 "))
         for index, phrase in enumerate(phrases):
-            parts = [_piece(part) for part in _split_at_quotation(restore_particles(phrase).translate(dict(enumerate(hidden, 0xE000))))]
-            pieces += [*parts[:-1], replace(parts[-1], before_comma=index < len(phrases) - 1)]
-    return pieces
+            whole = restore_particles(phrase).translate(dict(enumerate(hidden, _PRIVATE_USE)))
+            *parts, last = map(make_piece, _split_at_quotation(whole))
+            pieces += [*parts, replace(last, before_comma=index < len(phrases) - 1)]
+    return _mark_towns(pieces)
 
 
 def _split_at_commas(segment: str) -> list[str]:
     phrases: list[str] = []
     for phrase in filter(None, segment.split("、")):
-        if phrases and _continues_list(phrases[-1], phrase):
+        if phrases and _continues(phrases[-1], phrase):
             phrases[-1] += f"、{phrase}"
         else:
             phrases.append(phrase)
     return phrases
 
 
-def _continues_list(before: str, after: str) -> bool:
+def _continues(before: str, after: str) -> bool:
     """青森、岩手で and 甲、乙など are lists, not a topic and its clause."""
     last, first = tokenize(before)[-1], tokenize(after)
-    if last.is_a("名詞-数") and first[0].is_a("名詞-数"):
+    if (last.is_a("名詞-数") and first[0].is_a("名詞-数")) or (is_prefecture(last.text) and is_prefecture(first[0].text)):
         return True
-    prefectures = word_set("names.classes.@都道府県")
-    is_pair = last.text in prefectures and first[0].text in prefectures
     is_mid_clause = any(token.is_particle("が", "は") for token in tokenize(before)) and last.is_a("名詞-固有名詞")
-    return is_pair or is_mid_clause or (len(first) > 1 and first[1].text == "など" and not is_person(before))
+    return is_mid_clause or (len(first) > 1 and first[1].text == "など" and not is_person(before))
 
 
 def _split_at_quotation(phrase: str) -> list[str]:
     """Parts 首相「…」支援を強調 into a speaker, their words and a clause."""
-    parts = _QUOTATION.split(phrase, maxsplit=1)
+    parts = QUOTATION.split(phrase, maxsplit=1)
     if len(parts) == 1:
         return [phrase]
     before, quotation, after = parts
+    if not after and before and is_listed(quotation[1:-1]) and tokenize(before)[-1].is_a("助詞"):
+        return [before + quotation[1:-1]]
     if not before and after.startswith("と") and is_actor(after[1:]):
         return [after[1:], quotation]
     if not after and before.endswith(("が", "は")) and is_actor(before[:-1]) and is_statement(quotation):
         return [before[:-1], quotation]
-    has_speaker = bool(before) and (is_actor(before) or is_country(before))
-    if not is_statement(quotation) and (after or not has_speaker):
+    if not is_statement(quotation) and (after or not has_title(before)):
         return [phrase]
-    stands_free = not after or (not tokenize(f"{quotation}{after}")[len(tokenize(quotation))].is_a("助詞") and (len(after) > 3 or is_actor(after)))
-    if before and not has_speaker:
-        is_after_clause = not after and _piece(before).kind is Kind.CLAUSE
-        return [before, quotation] if is_after_clause else [phrase]
-    rest = [quotation, *_split_at_quotation(after)] if stands_free else [quotation + after]
+    is_bound = bool(after) and (tokenize(f"」{after}")[1].is_a("助詞") or (len(after) <= 3 and not is_actor(after)))
+    if before and (tokenize(before)[-1].is_a("助詞") or (is_bound and not is_actor(before) and not is_country(before))):
+        return [phrase]
+    rest = [quotation + after] if is_bound or not after else [quotation, *_split_at_quotation(after)]
     return [part for part in (before, *rest) if part]
 
 
-def is_statement(quotation: str) -> bool:
-    """Whether a quotation says something, as against naming something."""
-    tokens = tokenize(quotation[1:-1])
-    if not tokens or quotation.startswith("『"):
-        return False
-    has_case = any(token.is_particle("が", "は", "を", "に", "で", "も") or token.text == "、" for token in tokens)
-    return len(quotation) > 5 and (has_case or tokens[-1].is_a("動詞", "助動詞", "形容詞", "助詞"))
+def _mark_towns(pieces: list[Piece]) -> list[Piece]:
+    """The tagger takes many towns for surnames. Beside a prefecture, a short bare name is a town."""
+    marked = list(pieces)
+    for index, piece in enumerate(pieces):
+        is_bare_name = len(piece.text) <= _LONGEST_TOWN and not has_title(piece.text) and not is_body(piece.text)
+        is_named = piece.kind is Kind.ACTOR or (piece.kind is Kind.NOUN and piece.tokens[0].is_a("名詞-固有名詞"))
+        neighbours = (*pieces[max(0, index - 1) : index], *pieces[index + 1 : index + 2])
+        if is_bare_name and is_named and not piece.is_setting and any(is_prefecture(n.text) for n in neighbours):
+            marked[index] = replace(piece, kind=Kind.PLACE)
+    return marked
 
 
-def tokens_with_quotations(text: str) -> tuple[Token, ...]:
-    """A quotation is one noun, so that no rule looks inside it."""
-    quotations = {match.start(): match[0] for match in _QUOTATION.finditer(text)}
-    tokens: list[Token] = []
-    for token in tokenize(text):
-        if not tokens or token.start >= tokens[-1].end:
-            quoted = quotations.get(token.start)
-            tokens.append(Token(quoted, QUOTE, quoted, token.start) if quoted else token)
-    return tuple(tokens)
-
-
-def _piece(text: str) -> Piece:
+def make_piece(text: str) -> Piece:
     tokens = tokens_with_quotations(text)
     predicate = find_predicate(text, tokens)
     kind = _kind(text, tokens, predicate)
     return Piece(text, tokens, kind, predicate if kind is Kind.CLAUSE else None)
 
 
-def _kind(text: str, tokens: tuple[Token, ...], predicate: Predicate | None) -> Kind:
+def _kind(text: str, tokens: Tokens, predicate: Predicate | None) -> Kind:
     last = tokens[-1]
     if len(tokens) == 1 and last.pos == QUOTE:
         return Kind.QUOTATION
-    if text.endswith("?") or mentions(_QUOTATION.sub("", text), "headlines.questions"):
+    if text.endswith("?") or mentions(QUOTATION.sub("", text), "headlines.questions") or last.is_particle("は"):
         return Kind.QUESTION
-    has_case = any(token.is_particle("が", "を", "に", "で", "は") for token in tokens)
-    if not has_case and is_place(text):
+    is_noun = _is_noun_phrase(tokens)
+    if is_noun and is_place(text):
         return Kind.PLACE
-    if not has_case and last.is_a("名詞", "助詞-副助詞") and is_actor(text) and not (predicate and last.is_a("名詞-サ変") and len(tokens) > 2):
+    if is_noun and is_actor(text) and not (predicate and last.is_a("名詞-サ変") and len(tokens) > 2):
         return Kind.ACTOR
     if predicate:
         return Kind.CLAUSE
     if last.is_particle("で", "が", "を", "から") or text.endswith(words("headlines.connectives")):
         return Kind.ADJUNCT
-    return Kind.NOUN if (last.is_nominal or last.text == "など") and not has_case or _is_modified_noun(tokens) else Kind.OTHER
+    return Kind.NOUN if is_noun else Kind.OTHER
 
 
-def _is_modified_noun(tokens: tuple[Token, ...]) -> bool:
-    """被災地を襲う猛暑: every particle belongs to a verb that describes the last noun."""
-    cases = [index for index, token in enumerate(tokens) if token.is_particle("が", "を", "に", "で", "は")]
+def _is_noun_phrase(tokens: Tokens) -> bool:
+    """A noun, perhaps described: in 被災地を襲う猛暑 the を belongs to 襲う."""
+    cases = [index for index, token in enumerate(tokens) if token.is_particle(*_CASES)]
+    if not tokens[-1].is_nominal or tokens[-1].text in word_set("headlines.connectives"):
+        return False
     after = tokens[cases[-1] + 1 :] if cases else ()
-    return tokens[-1].is_nominal and any(token.is_a("動詞") or token.text == "の" and token is after[0] for token in after)
+    is_described = any(token.form == "基本形" for token in after) or any(token.text == "の" for token in after[:2])
+    return not cases or (is_described and not after[0].is_a("名詞-数", "名詞-副詞可能", "名詞-一般", "名詞-固有名詞") or is_described and any(token.form == "基本形" for token in after))

@@ -26,6 +26,8 @@ class Mode(Enum):
     GUESS = auto()
     APPEAL = auto()
     ALSO = auto()
+    # Inside 〜する方針 or 〜するおそれ.
+    OUTLOOK = auto()
 
 
 @dataclass(frozen=True)
@@ -107,10 +109,14 @@ def _lexicon() -> dict[str, Predicate]:
         verb = Verb.parse(group["acted"].replace(" ", "")) if "acted" in group else None
         for word in group["nouns"].split():
             entries[word] = Predicate(Shape.LIGHT, word, (), verb, said=group.get("alone", "").replace(" ", ""))
-    for kind, copula in (("records", "になった"), ("states", "だ")):
+    for kind, copula in (("records", "になった"), ("states", "だ"), ("rulings", "とされた")):
         for word in words(f"predicates.kinds.{kind}"):
             entries[word] = Predicate(Shape.STATE, word, (), said=word + copula)
     return entries
+
+
+def is_listed(word: str) -> bool:
+    return word in _lexicon()
 
 
 def _listed(text: str, tokens: Tokens) -> Predicate | None:
@@ -170,7 +176,8 @@ def _negative(text: str, tokens: Tokens) -> Predicate | None:
                 return replace(found, negated=True)
             particle = "が" if light == "される" else found.particle
             return replace(found, verb=Verb(found.word + light, "一段"), particle=particle, negated=True, finite=True)
-    if len(tokens) > 1 and tokens[-1].text in ("ず", "ない", "ぬ") and tokens[-2].is_a("動詞"):
+    is_concessive = any(token.is_particle("も") for token in tokens)
+    if len(tokens) > 1 and tokens[-1].text in ("ず", "ない", "ぬ") and tokens[-2].is_a("動詞") and not is_concessive:
         return replace(_verb_group(text, tokens[:-1]), negated=True)
     if text.endswith(("なし", "無し")) and len(text) > 3:
         rest = _up_to(tokens, text[:-2])
