@@ -14,11 +14,11 @@ from model_server.store import listeners, shelf
 from model_server.store.audio import AudioFiles
 from model_server.store.database import Database
 from model_server.store.feeds import all_feeds, feed_trouble
-from model_server.store.tables import PENDING, AnswerRow, HeardRow, OpenerRow, StoryRow, SubscriptionRow
-from model_server.talk.choice import choose
+from model_server.store.tables import AnswerRow, HeardRow, OpenerRow, StoryRow, SubscriptionRow
+from model_server.talk.choice import History, choose
 from skill.server import Silence
 
-MORNING_STORIES = 3
+PROGRAMME_STORIES = 3
 
 Json = dict[str, Any]
 Told = tuple[StoryRow, OpenerRow]
@@ -43,7 +43,7 @@ class Desk:
 
     def morning(self, listener: str, lang: str, request_id: str | None = None) -> Json | Silence:
         def answer(session: Session, key: str) -> Json | None:
-            told = [one for _ in range(MORNING_STORIES) if (one := self.take(session, key, lang))]
+            told = self.take_several(session, key, lang)
             if not told:
                 return None
             parts = programme(lines_for(lang), told)
@@ -81,11 +81,24 @@ class Desk:
         # A URL with no file behind it would fail the whole Alexa response.
         return f"{self.base_url}/audio/{name}" if name and self.audio.find(name) else None
 
-    def take(self, session: Session, key: str, lang: str, topics: Collection[str] = ()) -> Told | None:
+    def preview(self, lang: str) -> OpenerRow | None:
+        """What a new listener would hear first."""
+        with self.database.transaction() as session:
+            offer = choose(shelf.offers(session, lang, self.clock(), self.fresh), History(), self.clock())
+            return session.get_one(StoryRow, offer.story_id).openers[0] if offer else None
+
+    def take_several(self, session: Session, key: str, lang: str, *, with_alerts: bool = True) -> list[Told]:
+        taken = (self.take(session, key, lang, with_alerts=with_alerts) for _ in range(PROGRAMME_STORIES))
+        return [told for told in taken if told]
+
+    def take(
+        self, session: Session, key: str, lang: str, topics: Collection[str] = (), *, with_alerts: bool = True
+    ) -> Told | None:
         """The listener's next story, recorded as heard."""
         now = self.clock()
         history = listeners.history(session, key, now)
-        offer = choose(shelf.offers(session, lang, now, self.fresh), history, now, topics)
+        offers = [offer for offer in shelf.offers(session, lang, now, self.fresh) if with_alerts or not offer.alert]
+        offer = choose(offers, history, now, topics)
         if offer is None:
             return None
         story = session.get_one(StoryRow, offer.story_id)
@@ -121,8 +134,9 @@ class Desk:
         feeds = [feed for feed in all_feeds(session) if feed.lang == lang]
         if feeds and all(feed_trouble(feed, now) for feed in feeds):
             return Silence.FEEDS_FAILING
-        waiting = exists().where(StoryRow.state == PENDING, shelf.tellable(session, now, self.fresh))
-        if session.scalar(select(waiting)) or any(not feed.last_success and not feed.error for feed in feeds):
+        is_unpolled = any(not feed.last_success and not feed.error for feed in feeds)
+        is_unstocked = not feeds and not session.scalar(select(exists(StoryRow)))
+        if is_unpolled or is_unstocked or shelf.is_preparing(session, now, self.fresh):
             return Silence.PREPARING
         return Silence.NOTHING_NEW if feeds else Silence.NO_FEEDS
 

@@ -4,11 +4,11 @@ import os
 import secrets
 from datetime import time
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal, Self
 from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo
 
-from pydantic import BeforeValidator, Field, SecretStr, ValidationError, field_validator
+from pydantic import BeforeValidator, Field, SecretStr, ValidationError, field_validator, model_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from model_server.errors import KikkakeError
@@ -60,6 +60,7 @@ class Settings(BaseSettings):
     vectors: Path | None = None
     voice: Literal["mei"] = "mei"
 
+    # The skill's setting. It is known here so that both can share one file.
     server_url: str | None = None
     skill_id: str | None = None
     alexa_client_id: str | None = None
@@ -72,7 +73,7 @@ class Settings(BaseSettings):
 
     ha_url: str | None = None
     ha_token: SecretStr | None = None
-    ha_entity: str | None = None
+    ha_entity: str | None = Field(None, pattern=r"^(assist_satellite|media_player)\.[a-z0-9_]+$")
     ha_at: Times = []
 
     flash_briefing: bool = False
@@ -100,9 +101,21 @@ class Settings(BaseSettings):
             raise ValueError(f"unknown topic {min(unknown)}; choose from {', '.join(TOPICS)}")
         return topics
 
+    @model_validator(mode="after")
+    def _schedules_can_run(self) -> Self:
+        if self.notify_at and not (self.alexa_client_id and self.alexa_client_secret):
+            raise KikkakeError("KIKKAKE_NOTIFY_AT needs KIKKAKE_ALEXA_CLIENT_ID and KIKKAKE_ALEXA_CLIENT_SECRET")
+        if self.ha_at and not (self.ha_url and self.ha_token and self.ha_entity):
+            raise KikkakeError("KIKKAKE_HA_AT needs KIKKAKE_HA_URL, KIKKAKE_HA_TOKEN and KIKKAKE_HA_ENTITY")
+        return self
+
     @property
     def database(self) -> str:
         return self.database_url or f"sqlite:///{self.home / 'kikkake.db'}"
+
+    @property
+    def dictionary(self) -> Path:
+        return self.home / "dictionary.tsv"
 
     def api_token(self) -> str:
         return self.token.get_secret_value().strip() if self.token else self.secret("token")
@@ -124,10 +137,10 @@ class Settings(BaseSettings):
         return self.home
 
 
-def load_settings() -> Settings:
+def load_settings(**overrides: Any) -> Settings:
     file = Path(os.environ.get("KIKKAKE_HOME") or DEFAULT_HOME).expanduser() / SETTINGS_FILE
     try:
-        return Settings(_env_file=file)
+        return Settings(_env_file=file, **overrides)
     except UnicodeDecodeError as error:
         raise KikkakeError(f"{file} is not UTF-8; save it as UTF-8") from error
     except ValidationError as error:

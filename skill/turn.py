@@ -26,7 +26,7 @@ class Turn:
         self.api_endpoint: str = envelope.context.system.api_endpoint or ""
         self.lang = DEFAULT_LANGUAGE
         # Skill events come with no session.
-        self.memory: dict[str, Any] = (handler_input.attributes_manager.session_attributes if envelope.session else {})
+        self.memory: dict[str, Any] = handler_input.attributes_manager.session_attributes if envelope.session else {}
         self._builder = handler_input.response_builder
 
     @cached_property

@@ -34,7 +34,9 @@ class Lines:
         return self.credit_format.format(source=source) if source else None
 
     def transition(self, before: str | None, after: str | None, *, last: bool) -> str:
-        mood = "to_grave" if after == Tone.GRAVE != before else "from_grave" if before == Tone.GRAVE != after else "even"
+        mood = (
+            "to_grave" if after == Tone.GRAVE != before else "from_grave" if before == Tone.GRAVE != after else "even"
+        )
         return self.transitions[f"{mood}_last" if last else mood]
 
     def farewell(self, last_tone: str | None) -> str:

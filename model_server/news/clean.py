@@ -13,11 +13,15 @@ _OPENING, _CLOSING = "「『(", "」』)"
 
 _LABEL = re.compile(r"【([^】]*)】|^\[([^\]]*)\]|^[<〈《]([^>〉》]*)[>〉》]")
 # A label with none of these words, such as 【熊本で震度7】, is part of the headline.
-_LABEL_WORDS = re.compile("速報|独自|詳報|続報|動画|中継|ライブ|LIVE|更新|写真|画像|映像|全文|訂正|発表|news|情報", re.I)
+_LABEL_WORDS = re.compile(
+    "速報|独自|詳報|続報|動画|中継|ライブ|LIVE|更新|写真|画像|映像|全文|訂正|発表|news|情報", re.I
+)
 _SHORT_LABEL = 4
 # Labels that mark a whole item as something other than a report. They stay, for the tone classifier to see.
 _NOT_NEWS_LABEL = re.compile(r"^(PR|AD|広告|社説|主張|コラム|連載|特集|解説|インタビュー)$", re.I)
-_OUTLET_WORDS = "新聞|通信|ニュース|新報|日報|テレビ|放送|オンライン|デジタル|スポーツ|報知|ロイター|NHK|NEWS|News|TV|Web|WEB"
+_OUTLET_WORDS = (
+    "新聞|通信|ニュース|新報|日報|テレビ|放送|オンライン|デジタル|スポーツ|報知|ロイター|NHK|NEWS|News|TV|Web|WEB"
+)
 _OUTLET_IN_BRACKETS = re.compile(rf"\s*\(([^()]*(?:{_OUTLET_WORDS})[^()]*(?:\([^()]*\))?)\)$")
 _SUFFIX = re.compile(r"\s+[-|–—]\s+((?:(?!\s[-|–—]\s).){1,40})$")
 _URL = re.compile(r"https?://[!-~]+")

@@ -34,8 +34,9 @@ class Voice:
         return to_mp3(np.pad(audio, (0, max(0, int(at_least_seconds * _RATE) - len(audio)))), _RATE, form)
 
     def kana(self, text: str) -> str:
-        spelled = self._respell(text)
-        return str(pyopenjtalk.g2p(spelled, kana=True)) if spelled.strip() else ""
+        nodes = pyopenjtalk.run_frontend(self._respell(text))
+        # The apostrophe marks a devoiced vowel.
+        return "".join(node["pron"] for node in nodes).replace("’", "")
 
 
 # One summary is voiced with several remarks in a row.

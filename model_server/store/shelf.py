@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from sqlalchemy import ColumnElement, and_, exists, or_, select
 from sqlalchemy.orm import Session
 
-from model_server.store.tables import READY, FeedRow, PhraseRow, StoryRow
+from model_server.store.tables import PENDING, READY, EpisodeRow, FeedRow, OpenerRow, PhraseRow, StoryRow
 from model_server.talk.choice import Offer
 from model_server.vocabulary import Alert, Tone
 
@@ -25,6 +25,15 @@ def tellable(session: Session, now: datetime, fresh: timedelta) -> ColumnElement
     )
 
 
+def fresh_until(story: StoryRow, now: datetime, fresh: timedelta) -> datetime:
+    aged = (now if story.feed_id is None else story.published) + fresh
+    return min(aged, story.expires or aged)
+
+
+def is_preparing(session: Session, now: datetime, fresh: timedelta) -> bool:
+    return bool(session.scalar(select(exists().where(StoryRow.state == PENDING, tellable(session, now, fresh)))))
+
+
 def offers(session: Session, lang: str, now: datetime, fresh: timedelta) -> list[Offer]:
     rows = session.scalars(select(StoryRow).filter_by(state=READY, lang=lang).where(tellable(session, now, fresh)))
     return [
@@ -40,6 +49,13 @@ def offers(session: Session, lang: str, now: datetime, fresh: timedelta) -> list
         )
         for row in rows
     ]
+
+
+def episodes(session: Session, outlet: str, now: datetime, fresh: timedelta) -> list[EpisodeRow]:
+    """Newest first. An episode goes when one of its stories grows old, is corrected or is lifted."""
+    standing = set(session.scalars(select(OpenerRow.id).join(StoryRow).where(tellable(session, now, fresh))))
+    rows = session.scalars(select(EpisodeRow).filter_by(outlet=outlet).order_by(EpisodeRow.created.desc()))
+    return [row for row in rows if standing.issuperset(row.openers.split())]
 
 
 def phrase_clips(session: Session) -> dict[str, str]:

@@ -8,6 +8,7 @@ from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship
 
 PENDING, READY, SKIPPED = "pending", "ready", "skipped"
 SENT, FAILED = "sent", "failed"
+BRIEFING_OUTLET, PODCAST_OUTLET = "briefing", "podcast"
 
 
 class UtcTime(TypeDecorator[datetime]):

@@ -51,7 +51,9 @@ class Classifier(Generic[Label]):
             return float(-(logs * wanted).sum() + _PENALTY / 2 * (flat @ flat)), gradient + _PENALTY * flat
 
         start = np.zeros(shape).ravel()
-        fitted = optimize.minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": _ITERATIONS, "maxcor": 5})
+        fitted = optimize.minimize(
+            loss, start, jac=True, method="L-BFGS-B", options={"maxiter": _ITERATIONS, "maxcor": 5}
+        )
         self._weights = fitted.x.reshape(shape)
 
     def _scores(self, encoded: tuple[sparse.csr_array, Array]) -> Array:

@@ -1,7 +1,8 @@
 """Story -> Opener: asks the writers in turn and keeps what the guard passes."""
 
 import logging
-from collections.abc import Collection, Iterator, Sequence
+from collections import deque
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
@@ -44,6 +45,13 @@ class Composer:
 
     def compose(self, story: Story, recent: Collection[str] = (), remarks: int = REMARKS_KEPT) -> Opener | Skipped:
         """`recent` holds remarks that were used lately, and are avoided."""
+        try:
+            return self._compose(story, recent, remarks)
+        except Exception as error:  # One story must not stop the rest.
+            log.exception("Could not retell %r", story.title)
+            return Skipped(f"it could not be retold: {error}")
+
+    def _compose(self, story: Story, recent: Collection[str], remarks: int) -> Opener | Skipped:
         if story.problem:
             return Skipped(story.problem)
         if not any("ぁ" <= character <= "鿿" for character in story.title):
@@ -53,14 +61,23 @@ class Composer:
             return Skipped("it is not a news report", mood)
         if mood.flag is Flag.SENSITIVE and not self.tell_sensitive:
             return Skipped("it is a sensitive story", mood)
-        summary = self._summary(story, mood)
+        summary = self.summarise(story, mood)
         if isinstance(summary, Skipped):
             return summary
         if mood.alert:
             return Opener(mood, Summary(stamp(summary.text, story.published), summary.by), ())
-        return Opener(mood, summary, tuple(islice(self._remarks(story, mood, summary.text, set(recent)), remarks)))
+        return Opener(mood, summary, tuple(islice(self.remarks(story, mood, summary.text, set(recent)), remarks)))
 
-    def _summary(self, story: Story, mood: Mood) -> Summary | Skipped:
+    def compose_all(self, stories: Iterable[Story]) -> Iterator[tuple[Story, Opener | Skipped]]:
+        """As one listener would hear them: each with one remark, which is not a recent one."""
+        recent: deque[str] = deque(maxlen=RECENT_REMARKS)
+        for story in stories:
+            result = self.compose(story, recent, remarks=1)
+            if isinstance(result, Opener):
+                recent.extend(remark.text for remark in result.remarks)
+            yield story, result
+
+    def summarise(self, story: Story, mood: Mood) -> Summary | Skipped:
         fault = "no writer could retell it"
         for writer in self.writers:
             for proposal in writer.summaries(story, mood):
@@ -72,7 +89,7 @@ class Composer:
                 fault = f"no true summary could be made: {found}"
         return Skipped(fault, mood)
 
-    def _remarks(self, story: Story, mood: Mood, summary: str, recent: Collection[str]) -> Iterator[Remark]:
+    def remarks(self, story: Story, mood: Mood, summary: str, recent: Collection[str]) -> Iterator[Remark]:
         offered = set()
         for writer in self.writers:
             for remark in writer.remarks(story, mood, summary, recent):

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from sqlalchemy import select
+from sqlalchemy import delete, select, update
 from sqlalchemy.orm import Session
 
 from model_server.languages import lines_for
@@ -66,6 +66,18 @@ class Preparer:
             name = self.audio.save(self.voice.render([(text, Tone.NEUTRAL)]))
             with self.database.transaction() as session:
                 session.merge(PhraseRow(text=text, audio=name))
+
+    def revoice(self, changed_words: Iterable[str]) -> None:
+        """Sends back whatever holds a word whose reading has changed."""
+        for word in changed_words:
+            with self.database.transaction() as session:
+                holding = select(OpenerRow.story_id).where(OpenerRow.text.contains(word, autoescape=True))
+                session.execute(update(StoryRow).where(StoryRow.id.in_(holding)).values(state=PENDING))
+                phrases = session.scalars(
+                    select(PhraseRow.text).where(PhraseRow.text.contains(word, autoescape=True))
+                ).all()
+                session.execute(delete(PhraseRow).where(PhraseRow.text.in_(phrases)))
+            self.voice_phrases(phrases)
 
     def _voice(self, row: StoryRow, opener: Opener) -> list[OpenerRow]:
         lines, tone = lines_for(row.lang), opener.mood.tone

@@ -29,7 +29,12 @@ class RulesWriter:
         if headline := retell_headline(story.title, story.published):
             ranked.append((_HEADLINE_WORTH, told(headline)))
         if quoted := quote_headline(story.title, keep_places=mood.alert is not None):
-            ranked.append((_FRAME_WORTH, f"{spoken_words(quoted, story.whole)}、{pick(f'speech.frames.{mood.tone}', story.title)}。"))
+            ranked.append(
+                (
+                    _FRAME_WORTH,
+                    f"{spoken_words(quoted, story.whole)}、{pick(f'speech.frames.{mood.tone}', story.title)}。",
+                )
+            )
         for _, summary in sorted(ranked, key=lambda candidate: -candidate[0]):
             yield summary
 

@@ -15,7 +15,9 @@ def hazards(title: str) -> set[str]:
 
 def warnings_in(title: str) -> set[str]:
     """By their exact names, since 大津波警報 after 津波警報 is news."""
-    return {match for name in hazards(title) for match in re.findall(alternatives(words(f"tone.hazards.{name}")), title)}
+    return {
+        match for name in hazards(title) for match in re.findall(alternatives(words(f"tone.hazards.{name}")), title)
+    }
 
 
 def alert_in(title: str) -> Alert | None:

@@ -15,7 +15,12 @@ def plain_form(sentence: str) -> str | None:
         if text.endswith(tail):
             return text.removesuffix(tail)
     tokens = tokenize(text)
-    for polite, form in (("ませんでした", "negative_past"), ("ません", "negative"), ("ました", "past"), ("ます", "plain")):
+    for polite, form in (
+        ("ませんでした", "negative_past"),
+        ("ません", "negative"),
+        ("ました", "past"),
+        ("ます", "plain"),
+    ):
         if text.endswith(polite):
             before = [token for token in tokens if token.end <= len(text) - len(polite)]
             if not before or not before[-1].is_a("動詞") and before[-1].lemma != "ある":

@@ -18,7 +18,11 @@ def _is_foreign(text: str) -> bool:
 
 
 def is_prefecture(text: str) -> bool:
-    return text in word_set("names.classes.@都道府県") or text[:-1] in word_set("names.classes.@都道府県") and text[-1] in "都府県"
+    return (
+        text in word_set("names.classes.@都道府県")
+        or text[:-1] in word_set("names.classes.@都道府県")
+        and text[-1] in "都府県"
+    )
 
 
 def is_person(text: str) -> bool:
@@ -67,7 +71,12 @@ def _is_one_place(text: str) -> bool:
     if all(token.is_a("名詞-固有名詞-地域") for token in tokens):
         return True
     is_named = tokens[0].is_a("名詞-固有名詞") or not tokens[0].known or text.endswith(("市", "町", "村"))
-    return len(text) > 1 and is_named and text.endswith(words("names.place_endings")) and not text.endswith(("鉄道", "政府", "都市", "朝市", "報道"))
+    return (
+        len(text) > 1
+        and is_named
+        and text.endswith(words("names.place_endings"))
+        and not text.endswith(("鉄道", "政府", "都市", "朝市", "報道"))
+    )
 
 
 def places_in(text: str) -> set[str]:
@@ -76,4 +85,6 @@ def places_in(text: str) -> set[str]:
 
 def _names_a_place(token: Token) -> bool:
     is_short_country = token.text in table("speech")["countries"]
-    return (token.is_a("名詞-固有名詞-地域") and not is_short_country) or token.text in word_set("names.classes.@都道府県")
+    return (token.is_a("名詞-固有名詞-地域") and not is_short_country) or token.text in word_set(
+        "names.classes.@都道府県"
+    )

@@ -63,4 +63,8 @@ def _is_part_of_name(tokens: Tokens, first: int, end: int) -> bool:
     is_title = following.startswith(tuple(word_set("names.office_endings")))
     is_single = end - first == 1 and len(tokens[first].text) == 1
     is_glued = any(token.is_a("名詞") for token in (*tokens[max(0, first - 1) : first], *tokens[end : end + 1]))
-    return is_title or tokens[first].is_a("名詞-固有名詞-人名") or (is_single and is_glued and not tokens[first].is_a("名詞-接尾"))
+    return (
+        is_title
+        or tokens[first].is_a("名詞-固有名詞-人名")
+        or (is_single and is_glued and not tokens[first].is_a("名詞-接尾"))
+    )

@@ -64,7 +64,9 @@ def tokenize(text: str) -> tuple[Token, ...]:
         start = text.index(surface, position)
         position = start + len(surface)
         if position <= number_end:
-            tokens[-1] = replace(tokens[-1], text=text[tokens[-1].start : position], lemma=text[tokens[-1].start : position])
+            tokens[-1] = replace(
+                tokens[-1], text=text[tokens[-1].start : position], lemma=text[tokens[-1].start : position]
+            )
             continue
         if number := _NUMBER.match(text, start):
             number_end = number.end()

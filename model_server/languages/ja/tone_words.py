@@ -34,6 +34,8 @@ def clues(title: str, text: str) -> frozenset[str]:
     """Words, and the shape of the headline, which tells a report from a column."""
     pieces = [tokenize(piece) for piece in re.split(r"[ 、]|\.{3}", title) if piece.strip()]
     endings = {f"ends:{part}" for tokens in pieces for part in (tokens[-1].text, tokens[-1].pos)}
-    shapes = {f"has:{token.pos}" for tokens in pieces for token in tokens} | {f"mark:{c}" for c in title if not c.isalnum()}
+    shapes = {f"has:{token.pos}" for tokens in pieces for token in tokens} | {
+        f"mark:{c}" for c in title if not c.isalnum()
+    }
     kanji = {f"kanji:{c}" for c in title if c >= "一"}
     return frozenset({*content_lemmas(title), *content_lemmas(text), *endings, *shapes, *kanji})

@@ -9,7 +9,9 @@ from model_server.languages.ja.lexicon import alternatives, word_set, words
 from model_server.languages.ja.tokens import NUMBER, Tokens, spell
 
 _TIME_SPAN = re.compile(rf"約?{NUMBER}(?:[^\dぁ-ん]{{1,3}}?|か月半?){alternatives(words('headlines.time_endings'))}$")
-_MEASURE = re.compile(rf"(?:約|最大|一時|平均)*{NUMBER}{alternatives(words('headlines.measures'))}(?:以上|余り?|超|近く)?$")
+_MEASURE = re.compile(
+    rf"(?:約|最大|一時|平均)*{NUMBER}{alternatives(words('headlines.measures'))}(?:以上|余り?|超|近く)?$"
+)
 _DATE = re.compile(r"(?:\d+年)?(?:\d+[月日])+$")
 _LONGEST_NOUN = 9
 

@@ -55,10 +55,17 @@ def _verbal(predicate: Predicate, offered: Offered) -> Clause:
         return _as_noun(predicate, offered)
     names_speaker = predicate.is_in("saying") and not predicate.is_in("judging") and not offered.actor
     if names_speaker and _can_act(arguments.bare) and not arguments.subject:
-        arguments = Arguments(tokens_with_quotations(f"{spell(arguments.marked)}{arguments.bare}が"), "", arguments.manner)
+        arguments = Arguments(
+            tokens_with_quotations(f"{spell(arguments.marked)}{arguments.bare}が"), "", arguments.manner
+        )
     if predicate.particle == "を":
         return _transitive(predicate, predicate.verb, arguments, offered)
-    if arguments.own_object is not None and not (arguments.subject or offered.actor) or "になる" in predicate.verb.plain and arguments.has("を"):
+    if (
+        arguments.own_object is not None
+        and not (arguments.subject or offered.actor)
+        or "になる" in predicate.verb.plain
+        and arguments.has("を")
+    ):
         raise UnclearError
     return _intransitive(predicate, predicate.verb, arguments, offered)
 
@@ -108,9 +115,16 @@ def _with_own_object(predicate: Predicate, arguments: Arguments, is_active: bool
     return spell(marked) + bare + ("と" if is_quoted else "を" if is_active else "が")
 
 
-def _with_offered_object(predicate: Predicate, arguments: Arguments, offered: Offered, is_active: bool) -> tuple[str, bool]:
+def _with_offered_object(
+    predicate: Predicate, arguments: Arguments, offered: Offered, is_active: bool
+) -> tuple[str, bool]:
     before = spell(arguments.marked)
-    if is_active and arguments.marked and arguments.marked[-1].is_particle("と", "で") and (predicate.is_in("saying") and before.endswith("と") or predicate.is_in("deliberating")):
+    if (
+        is_active
+        and arguments.marked
+        and arguments.marked[-1].is_particle("と", "で")
+        and (predicate.is_in("saying") and before.endswith("と") or predicate.is_in("deliberating"))
+    ):
         return before, False
     if is_active and offered.quotation:
         is_said = predicate.is_in("saying") and is_statement(offered.quotation)
@@ -137,7 +151,9 @@ def _intransitive(predicate: Predicate, verb: Verb, arguments: Arguments, offere
         elif offered.topic and (particle == "が" or not predicate.is_in("saying")):
             clause, subject = Clause("", used_topic=True), offered.topic
         elif not bare and before and predicate.is_in("incidents"):
-            return Clause(before + arguments.manner + predicate.word + _inflect(Verb.parse("がある"), predicate, offered))
+            return Clause(
+                before + arguments.manner + predicate.word + _inflect(Verb.parse("がある"), predicate, offered)
+            )
         else:
             raise UnclearError
     if bare:
@@ -179,7 +195,13 @@ def _state(predicate: Predicate, offered: Offered) -> Clause:
     arguments = arguments_of(predicate)
     subject = arguments.bare or arguments.subject or offered.topic or offered.actor
     is_countable = subject.endswith(words("headlines.quantities")) or predicate.said.endswith("位になった")
-    if not subject or is_place(subject) and not is_country(subject) or arguments.has("を") or (predicate.word == "amount" and not is_countable):
+    if (
+        not subject
+        or is_place(subject)
+        and not is_country(subject)
+        or arguments.has("を")
+        or (predicate.word == "amount" and not is_countable)
+    ):
         raise UnclearError
     before, clause = spell(arguments.marked), Clause("")
     if arguments.bare:

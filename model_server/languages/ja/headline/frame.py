@@ -13,7 +13,12 @@ def quote_headline(title: str, *, keep_places: bool = False) -> str | None:
     pieces = cut(title)
     while len(pieces) > 1 and _is_spare(pieces, keep_places):
         pieces.pop()
-    if len(pieces) > 2 and pieces[0].kind is Kind.QUOTATION and is_statement(pieces[0].text) and _stands_alone(pieces[1]):
+    if (
+        len(pieces) > 2
+        and pieces[0].kind is Kind.QUOTATION
+        and is_statement(pieces[0].text)
+        and _stands_alone(pieces[1])
+    ):
         pieces.pop(0)
     text = "".join(piece.text + _joint(piece, following) for piece, following in zip(pieces, pieces[1:], strict=False))
     text += pieces[-1].text if pieces else ""

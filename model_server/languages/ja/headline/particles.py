@@ -10,7 +10,9 @@ def restore_particles(phrase: str) -> str:
     tokens = tokenize(phrase)
     for index in reversed(range(1, len(tokens))):
         # 統合へ協議 is talks towards a merger.
-        is_goal = tokens[index].is_particle("へ") and tokens[index - 1].is_a("名詞-サ変") and tokens[index + 1 : index + 2]
+        is_goal = (
+            tokens[index].is_particle("へ") and tokens[index - 1].is_a("名詞-サ変") and tokens[index + 1 : index + 2]
+        )
         if is_goal and tokens[index + 1].is_nominal:
             phrase = f"{phrase[: tokens[index].start]}に向けて{phrase[tokens[index].end :]}"
         if _takes_particle(tokens[index - 1]) and (particle := _missing(tokens, index)):

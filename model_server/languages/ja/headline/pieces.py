@@ -55,7 +55,11 @@ class Piece:
     def corrects(self) -> bool:
         """Whether it changes the meaning of what came before it."""
         has_condition = mentions(QUOTATION.sub("", self.text), "headlines.conditions")
-        return has_condition or self.text.rstrip("もかへに」").endswith(words("headlines.corrections")) or self.text.startswith("と")
+        return (
+            has_condition
+            or self.text.rstrip("もかへに」").endswith(words("headlines.corrections"))
+            or self.text.startswith("と")
+        )
 
 
 def cut(title: str) -> list[Piece]:
@@ -89,7 +93,9 @@ def _split_at_commas(segment: str) -> list[str]:
 def _continues(before: str, after: str) -> bool:
     """青森、岩手で and 甲、乙など are lists, not a topic and its clause."""
     last, first = tokenize(before)[-1], tokenize(after)
-    if (last.is_a("名詞-数") and first[0].is_a("名詞-数")) or (is_prefecture(last.text) and is_prefecture(first[0].text)):
+    if (last.is_a("名詞-数") and first[0].is_a("名詞-数")) or (
+        is_prefecture(last.text) and is_prefecture(first[0].text)
+    ):
         return True
     is_mid_clause = any(token.is_particle("が", "は") for token in tokenize(before)) and last.is_a("名詞-固有名詞")
     return is_mid_clause or (len(first) > 1 and first[1].text == "など" and not is_person(before))
@@ -160,4 +166,9 @@ def _is_noun_phrase(tokens: Tokens) -> bool:
         return False
     after = tokens[cases[-1] + 1 :] if cases else ()
     is_described = any(token.form == "基本形" for token in after) or any(token.text == "の" for token in after[:2])
-    return not cases or (is_described and not after[0].is_a("名詞-数", "名詞-副詞可能", "名詞-一般", "名詞-固有名詞") or is_described and any(token.form == "基本形" for token in after))
+    return not cases or (
+        is_described
+        and not after[0].is_a("名詞-数", "名詞-副詞可能", "名詞-一般", "名詞-固有名詞")
+        or is_described
+        and any(token.form == "基本形" for token in after)
+    )

@@ -59,7 +59,14 @@ _AMOUNT = re.compile(
     rf"(?P<amount>(?:{alternatives(words('headlines.amount_prefixes'))}の?)*(?:1ドル)?{NUMBER}{_UNIT}(?:\d+銭)?)"
     rf"(?P<ending>{alternatives(words('headlines.amount_endings'))})?(?P<change>[増減高安]|超え|突破)?$"
 )
-_CHANGES = {"増": "増えた", "減": "減った", "高": "高くなった", "安": "安くなった", "超え": "を超えた", "突破": "を突破した"}
+_CHANGES = {
+    "増": "増えた",
+    "減": "減った",
+    "高": "高くなった",
+    "安": "安くなった",
+    "超え": "を超えた",
+    "突破": "を突破した",
+}
 
 
 def find_predicate(text: str, tokens: Tokens) -> Predicate | None:
@@ -191,7 +198,24 @@ def _amount(text: str, tokens: Tokens) -> Predicate | None:
     if not match or not (counted := _up_to(tokens, text[: match.end("amount")])):
         return None
     is_counter = counted[-1].is_a("名詞-接尾-助数詞") or counted[-1].text in word_set("headlines.measures")
-    if not is_counter or counted[-1].text in ("日", "月", "年", "時", "号", "区", "歳", "分", "年度", "期", "審", "代", "戦", "年間", "日間", "本"):
+    if not is_counter or counted[-1].text in (
+        "日",
+        "月",
+        "年",
+        "時",
+        "号",
+        "区",
+        "歳",
+        "分",
+        "年度",
+        "期",
+        "審",
+        "代",
+        "戦",
+        "年間",
+        "日間",
+        "本",
+    ):
         return None
     amount, ending, change = match["amount"], match["ending"] or "", match["change"]
     amount = re.sub(r"(過去最.)(?=[\d約])", r"\1の", amount)
@@ -209,7 +233,11 @@ def _becoming(text: str, tokens: Tokens) -> Predicate | None:
     found = _plain(text[:-1], _up_to(tokens, text[:-1]))
     if found and found.shape is Shape.STATE and not found.finite:
         return replace(found, said=re.sub("だ$", "になった", found.said), finite=True)
-    if found and found.shape is Shape.VERB and found.word in ("中止", "延期", "禁止", "廃止", "休止", "休校", "運休", "欠航"):
+    if (
+        found
+        and found.shape is Shape.VERB
+        and found.word in ("中止", "延期", "禁止", "廃止", "休止", "休校", "運休", "欠航")
+    ):
         return replace(found, verb=Verb.parse(f"{found.word}になる"), particle="が", finite=True)
     return None
 

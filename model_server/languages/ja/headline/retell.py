@@ -47,7 +47,11 @@ def _join_arguments(pieces: Pieces) -> list[Piece]:
     joined: list[Piece] = []
     for piece in pieces:
         before = joined[-1] if joined else None
-        leans = before and before.tokens[-1].is_particle("が", "を") and (before.kind is Kind.ADJUNCT or before.before_comma)
+        leans = (
+            before
+            and before.tokens[-1].is_particle("が", "を")
+            and (before.kind is Kind.ADJUNCT or before.before_comma)
+        )
         if before and leans and piece.kind is Kind.CLAUSE:
             joined[-1] = replace(make_piece(before.text + piece.text), before_comma=piece.before_comma)
         else:
@@ -99,7 +103,10 @@ def _may_be_topic(pieces: Pieces, index: int) -> bool:
         return False
     if predicate.shape is Shape.STATE:
         return False
-    has_subject = any(other.kind in (Kind.ACTOR, Kind.NOUN) or (other.before_comma and other.kind is Kind.PLACE) for other in pieces[:index])
+    has_subject = any(
+        other.kind in (Kind.ACTOR, Kind.NOUN) or (other.before_comma and other.kind is Kind.PLACE)
+        for other in pieces[:index]
+    )
     return not has_subject or (predicate.shape is Shape.LIGHT and any(other.predicate for other in later))
 
 
@@ -111,12 +118,19 @@ def _is_label(piece: Piece) -> bool:
 def _is_governed(main: Piece, later: Pieces) -> bool:
     """地下駐車場を活用 都が方針: what sounds done turns out to be a plan."""
     predicate = main.predicate
-    if not predicate or predicate.mode is not Mode.FACT or predicate.shape is Shape.OUTLOOK or predicate.is_in("saying"):
+    if (
+        not predicate
+        or predicate.mode is not Mode.FACT
+        or predicate.shape is Shape.OUTLOOK
+        or predicate.is_in("saying")
+    ):
         return False
     for other in (piece.predicate for piece in later if piece.predicate):
         governs = other.word in word_set("headlines.governors")
         has_object = bool(other.rest) and not other.rest[-1].is_particle("が", "で") and not is_actor(spell(other.rest))
-        if (governs and not has_object and not predicate.is_in("factual")) or (predicate.is_in("projects") and (governs or other.mode is Mode.PLAN)):
+        if (governs and not has_object and not predicate.is_in("factual")) or (
+            predicate.is_in("projects") and (governs or other.mode is Mode.PLAN)
+        ):
             return True
     return False
 

@@ -56,12 +56,16 @@ class Surroundings:
         if self.actor or not wants_actor(self.main):
             return False
         predicate = self.main.predicate
-        is_deliberate = not predicate or piece.before_comma or self.main.has("を", "と", "に") or predicate.is_in("saying")
+        is_deliberate = (
+            not predicate or piece.before_comma or self.main.has("を", "と", "に") or predicate.is_in("saying")
+        )
         if piece.kind is Kind.PLACE:
             is_government = piece.before_comma and piece.text.endswith(("県", "市", "都", "府", "区", "町"))
             return is_government or (is_country(piece.text) and is_deliberate)
         last = piece.tokens[-1]
-        is_name = piece.kind is Kind.NOUN and (last.is_a("名詞-固有名詞") or not last.known) and not last.is_a("名詞-数")
+        is_name = (
+            piece.kind is Kind.NOUN and (last.is_a("名詞-固有名詞") or not last.known) and not last.is_a("名詞-数")
+        )
         return is_name and not piece.is_setting and bool(predicate and predicate.rest)
 
     def _take_actor(self, piece: Piece, previous: Piece | None) -> None:
@@ -74,13 +78,17 @@ class Surroundings:
 
     def _take_topic(self, piece: Piece) -> None:
         predicate = piece.predicate
-        is_figure = any(token.is_a("名詞-数") for token in piece.tokens[-2:]) and not piece.text.endswith(("号", "号機"))
+        is_figure = any(token.is_a("名詞-数") for token in piece.tokens[-2:]) and not piece.text.endswith(
+            ("号", "号機")
+        )
         is_name = piece.is_noun_phrase and not (predicate and (predicate.finite or predicate.shape is Shape.STATE))
         if not is_name or len(piece.text) > _LONGEST_TOPIC or self.topic or piece.kind is Kind.PLACE:
             raise UnclearError
         if piece.is_setting and len(self.settings) < _MAX_SETTINGS:
             self.settings.append(piece.text)
-        elif is_figure or (len(piece.tokens) > 1 and piece.text.endswith("」") and piece.tokens[-2].is_a("名詞-サ変", "助詞")):
+        elif is_figure or (
+            len(piece.tokens) > 1 and piece.text.endswith("」") and piece.tokens[-2].is_a("名詞-サ変", "助詞")
+        ):
             raise UnclearError
         else:
             self.topic = piece
@@ -105,7 +113,9 @@ class Surroundings:
                 self.quotation = piece.text
             elif is_last and piece.kind is Kind.NOUN and piece.is_setting and not self.settings:
                 self.settings.append(piece.text)
-            elif is_last and index < 2 and piece.kind is Kind.ADJUNCT and piece.text.endswith(words("headlines.causes")):
+            elif (
+                is_last and index < 2 and piece.kind is Kind.ADJUNCT and piece.text.endswith(words("headlines.causes"))
+            ):
                 self.adjuncts += [piece.text] * all(other.kind is Kind.ACTOR for other in later[:index])
         is_placed = self.places or self.actor or self.settings or self.topic or any(p in self.main.text for p in places)
         if not is_placed:
@@ -126,7 +136,12 @@ class Surroundings:
         topic = None if clause.used_topic else self.topic
         words_ = f"{self.source}によると、" if self.source else ""
         if self.places:
-            is_owner = self.settings or self.topic or (clause.used_actor and not self.adjuncts) or _starts_with_spot(clause.text)
+            is_owner = (
+                self.settings
+                or self.topic
+                or (clause.used_actor and not self.adjuncts)
+                or _starts_with_spot(clause.text)
+            )
             words_ += "の".join(self.places) + ("の" if is_owner else "では、" if "で" in clause.text else "で、")
         if self.actor and not clause.used_actor:
             words_ += self._idle_actor(clause)
@@ -162,7 +177,12 @@ def takes_quotation(piece: Piece) -> bool:
     if not predicate or not predicate.is_in("saying") or predicate.mode is Mode.APPEAL or piece.has("を"):
         return False
     rest = predicate.rest
-    return not rest or not rest[-1].is_nominal or is_actor(spell(rest)) or rest[-1].text in word_set("predicates.kinds.manners")
+    return (
+        not rest
+        or not rest[-1].is_nominal
+        or is_actor(spell(rest))
+        or rest[-1].text in word_set("predicates.kinds.manners")
+    )
 
 
 def _as_adjunct(piece: Piece) -> str | None:
@@ -170,7 +190,9 @@ def _as_adjunct(piece: Piece) -> str | None:
         return f"{piece.text}に"
     if piece.predicate and piece.predicate.mode is Mode.PLAN and piece.predicate.is_in("purposes"):
         return f"{piece.text[:-1]}に向けて"
-    is_adjunct = piece.kind is Kind.ADJUNCT and not piece.text.endswith(("を", "が", "間")) and not piece.has("が", "は")
+    is_adjunct = (
+        piece.kind is Kind.ADJUNCT and not piece.text.endswith(("を", "が", "間")) and not piece.has("が", "は")
+    )
     return piece.text if is_adjunct else None
 
 
@@ -178,13 +200,20 @@ def _source_of(piece: Piece) -> str:
     """米軍発表, 英紙が報道: who the rest comes from."""
     for word in words("predicates.kinds.reporting"):
         name = piece.text.removesuffix(word).rstrip("がの")
-        if piece.text.endswith(word) and name and (is_body(name) or is_country(name)) and not piece.has("を", "に", "で"):
+        if (
+            piece.text.endswith(word)
+            and name
+            and (is_body(name) or is_country(name))
+            and not piece.has("を", "に", "で")
+        ):
             return name if word == "確認" else f"{name}の{word}"
     return ""
 
 
 def _is_outcome(piece: Piece) -> bool:
-    return bool(piece.predicate and piece.predicate.is_in("outcomes") and piece.predicate.mode in (Mode.FACT, Mode.GUESS))
+    return bool(
+        piece.predicate and piece.predicate.is_in("outcomes") and piece.predicate.mode in (Mode.FACT, Mode.GUESS)
+    )
 
 
 def _is_about_figures(main: Piece) -> bool:

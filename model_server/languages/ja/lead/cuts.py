@@ -15,7 +15,9 @@ from model_server.languages.ja.tokens import Token, tokenize
 Range = tuple[int, int]
 
 _WHEN = rf"(?:(?:日本時間|現地時間)の?)?(?:今月|先月|\d+月)?\d+日(?:の?{alternatives(words('days.parts'))})*(?:\d+時(?:\d+分|半)?(?:ごろ|すぎ|過ぎ|前)?)?"
-_PAST_DAY = re.compile(rf"(?:^|(?<=[はが、で])){_WHEN}(?:、|(?=[^\dぁ-ん、~・])(?<=[ろぎ前]))|^\d+日の(?=東京|ニューヨーク)")
+_PAST_DAY = re.compile(
+    rf"(?:^|(?<=[はが、で])){_WHEN}(?:、|(?=[^\dぁ-ん、~・])(?<=[ろぎ前]))|^\d+日の(?=東京|ニューヨーク)"
+)
 
 
 @dataclass(frozen=True)
@@ -42,7 +44,9 @@ class Chunk:
         return [
             token
             for before, token in pairs
-            if token.is_particle(particle) and not before.is_a("助詞", "助動詞", "名詞-非自立") and not token.is_a("助詞-接続")
+            if token.is_particle(particle)
+            and not before.is_a("助詞", "助動詞", "名詞-非自立")
+            and not token.is_a("助詞-接続")
         ]
 
 
@@ -150,7 +154,9 @@ def descriptions(sentence: str) -> Iterator[Range]:
     """A clause that describes a name: the name is enough."""
     for start, end in describing_clauses(sentence):
         text, before = sentence[start:end], sentence[:start]
-        starts_phrase = not before or before.endswith(("は", *(f"{word}、" for word in word_set("leads.breaks", "leads.backgrounds"))))
+        starts_phrase = not before or before.endswith(
+            ("は", *(f"{word}、" for word in word_set("leads.breaks", "leads.backgrounds")))
+        )
         has_topic = any(part.marks("は") for part in chunks(text))
         if starts_phrase and not has_topic and text.count("「") == text.count("」"):
             yield start, end + (sentence[end] == "、")

@@ -22,7 +22,9 @@ _MIN_STATEMENT = 14
 _FREE_LENGTH = 38
 _COST = 0.011
 
-_LEARNED = re.compile(r"(?<=[ただるい])ことが、?(?:[^、「」]{1,22}(?:取材|まとめ)(?:など)?で、?)?(?:新たに)?(?:分か|わか|明らかにな)った$")
+_LEARNED = re.compile(
+    r"(?<=[ただるい])ことが、?(?:[^、「」]{1,22}(?:取材|まとめ)(?:など)?で、?)?(?:新たに)?(?:分か|わか|明らかにな)った$"
+)
 
 
 def retell_lead(title: str, text: str, published: datetime | None) -> list[str]:
@@ -51,7 +53,11 @@ def worth(statement: str, title: str) -> float:
 
 def _stands_alone(sentence: str, title: str) -> bool:
     """A later sentence leans on the first unless it tells most of the headline by itself."""
-    return not mentions(sentence, "leads.pointers") and not sentence.startswith(words("leads.continuations")) and coverage(sentence, title) > 0.75
+    return (
+        not mentions(sentence, "leads.pointers")
+        and not sentence.startswith(words("leads.continuations"))
+        and coverage(sentence, title) > 0.75
+    )
 
 
 def _statements(sentence: str, title: str, published: datetime | None) -> Iterator[str]:
@@ -95,7 +101,11 @@ def _opening_clauses(sentence: str) -> Iterator[str]:
             yield head[:-1] + "だ"
         elif part.text.endswith(("ていて", "でいて", "ており")):
             yield head[:-2] + "いる"
-        elif part.is_clause and not part.ends_with("backgrounds") and (is_past or tail.endswith(words("leads.aftermaths"))):
+        elif (
+            part.is_clause
+            and not part.ends_with("backgrounds")
+            and (is_past or tail.endswith(words("leads.aftermaths")))
+        ):
             last = part.tokens[-1]
             yield head[: last.start] + Verb.of(last).past
 

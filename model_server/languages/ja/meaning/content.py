@@ -24,7 +24,11 @@ def name_fault(story: str, summary: str, similarity: Similarity) -> str | None:
             continue
         is_loanword = not token.known and not name.isascii() and similarity(name, told) > 0.5
         is_name = token.is_a("名詞-固有名詞") or (not token.known and token.is_content and name.isalpha())
-        is_party = name in word_set("guard.parties", *_CLASSES) and similarity(name, told) < _SAME_THING or (index and tokens[index - 1].text + name in word_set("guard.parties"))
+        is_party = (
+            name in word_set("guard.parties", *_CLASSES)
+            and similarity(name, told) < _SAME_THING
+            or (index and tokens[index - 1].text + name in word_set("guard.parties"))
+        )
         if (is_name and not is_loanword and not _is_abbreviated(name, story) and len(name) > 1) or is_party:
             return f"{name} is not in the story"
     return None
@@ -71,4 +75,10 @@ def _is_new_act(token: Token, story: str, known: set[str]) -> bool:
     is_weighty = token.is_a("名詞-サ変接続") and len(token.text) > 1 and not re.search("[ぁ-ん]", token.text)
     shares_kanji = any(character in story for character in token.text if character >= "一")
     is_plain = token.lemma in word_set("guard.plain_words")
-    return is_weighty and not is_plain and not shares_kanji and token.text not in story and not keys_of(token.lemma) & known
+    return (
+        is_weighty
+        and not is_plain
+        and not shares_kanji
+        and token.text not in story
+        and not keys_of(token.lemma) & known
+    )

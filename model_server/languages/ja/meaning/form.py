@@ -43,5 +43,9 @@ def summary_form_fault(summary: str) -> str | None:
     tokens = tokenize(statement)
     if tokens[-1].is_a("助詞-格助詞", "助詞-係助詞") or tokens[0].is_a("助詞-格助詞") and tokens[0].text in "をがの":
         return "it is cut off"
-    doubled = any(a.text + b.text in word_set("guard.clashes") for a, b in zip(tokens, tokens[1:], strict=False) if a.is_a("助詞") and b.is_a("助詞"))
+    doubled = any(
+        a.text + b.text in word_set("guard.clashes")
+        for a, b in zip(tokens, tokens[1:], strict=False)
+        if a.is_a("助詞") and b.is_a("助詞")
+    )
     return "two particles clash" if doubled else None

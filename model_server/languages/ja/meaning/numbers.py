@@ -13,7 +13,15 @@ _LARGE = {"万": 10**4, "億": 10**8, "兆": 10**12}
 _KANJI_NUMBER = "[〇一二三四五六七八九十百千][〇一二三四五六七八九十百千万億兆]*"
 _FIGURE = re.compile(rf"(?<![A-Za-z\d])(?:{NUMBER}|{_KANJI_NUMBER})|(?<=M){NUMBER}")
 _UNIT = re.compile(r"[かカヵ][月国所]|[ァ-ヶー]+|[^\W\dぁ-ん]|%")
-_SAME_UNIT = {"パーセント": "%", "名": "人", "m": "メートル", "カ月": "か月", "ヵ月": "か月", "カ国": "か国", "カ所": "か所"}
+_SAME_UNIT = {
+    "パーセント": "%",
+    "名": "人",
+    "m": "メートル",
+    "カ月": "か月",
+    "ヵ月": "か月",
+    "カ国": "か国",
+    "カ所": "か所",
+}
 _ENDS = {"from": "から", "to": "に(?!かけ)|まで[上下増減]", "by": "も?(?:引き|値)?(?:[上下][げが]|増[えや]|減[らっる])"}
 _ROUNDING = Decimal("0.1")
 
@@ -32,7 +40,9 @@ def figures(text: str) -> list[Figure]:
     found = []
     for match in _FIGURE.finditer(text):
         # The 三 of 三重 is no number, and neither is the 一 of 一つ or 一番 in any sense that matters.
-        if not match[0][0].isdigit() and (match.start() not in numerals or match[0] == "一" or text[match.start() - 1 : match.start()] == "数"):
+        if not match[0][0].isdigit() and (
+            match.start() not in numerals or match[0] == "一" or text[match.start() - 1 : match.start()] == "数"
+        ):
             continue
         unit = unit_match[0] if (unit_match := _UNIT.match(text, match.end())) else ""
         before, after = text[: match.start()], text[match.end() + len(unit) :]
@@ -61,7 +71,8 @@ def _vagueness(before: str, with_unit: str, after: str) -> frozenset[str]:
         for kind in table("meaning")["vague"]
         if any(text.endswith(words(f"meaning.vague.{kind}.before")) for text in (before, near, near + "で"))
         or after.startswith(words(f"meaning.vague.{kind}.after"))
-        or with_unit.startswith(("余", "超", "以上")) and kind == "over"
+        or with_unit.startswith(("余", "超", "以上"))
+        and kind == "over"
     )
 
 
@@ -75,13 +86,22 @@ def number_fault(title: str, text: str, summary: str) -> str | None:
                 return f"the number {figure.value} is not in the story"
             continue
         alike = [other for other in same if other.unit == figure.unit]
-        if not alike and figure.unit and any(other.unit == figure.unit for other in known) and all(other.unit for other in same):
+        if (
+            not alike
+            and figure.unit
+            and any(other.unit == figure.unit for other in known)
+            and all(other.unit for other in same)
+        ):
             return f"{figure.value} counts something else in the story"
         # A headline often drops the およそ that its lead has.
         sources = [other for other in alike or same if other in in_text] or alike or same
         if all(_loses_vagueness(figure, other) for other in sources):
             return f"{figure.value} is not exact in the story"
-        if figure.end and figure.unit not in ("月", "日", "年") and all(other.end and other.end != figure.end for other in same):
+        if (
+            figure.end
+            and figure.unit not in ("月", "日", "年")
+            and all(other.end and other.end != figure.end for other in same)
+        ):
             return f"{figure.value} has another place in the change"
     return None
 
@@ -89,7 +109,11 @@ def number_fault(title: str, text: str, summary: str) -> str | None:
 def _rounds(figure: Figure, source: Figure) -> bool:
     if (figure.unit, source.unit) == ("割", "%"):
         figure = replace(figure, value=figure.value * 10, unit="%", vagueness=figure.vagueness or frozenset({"about"}))
-    if figure.unit != source.unit or not figure.vagueness or abs(figure.value - source.value) > source.value * _ROUNDING:
+    if (
+        figure.unit != source.unit
+        or not figure.vagueness
+        or abs(figure.value - source.value) > source.value * _ROUNDING
+    ):
         return False
     return "about" in figure.vagueness or ("over" in figure.vagueness) == (source.value > figure.value)
 

@@ -9,20 +9,30 @@ from model_server.languages.ja.tidy import spoken_words
 from model_server.languages.ja.tokens import bigrams, spell, tokenize
 from model_server.news.clean import sentences
 
-_CONDITION = re.compile(rf"{alternatives(words('meaning.condition.lookalikes'))}|({alternatives(words('meaning.condition.story'))})")
+_CONDITION = re.compile(
+    rf"{alternatives(words('meaning.condition.lookalikes'))}|({alternatives(words('meaning.condition.story'))})"
+)
 # と after a verb is "if", unless it closes what somebody said.
 _IF = re.compile(r"(?:る|ない|だ)と(?!、?[^、]{0,12}(?:言|話|述|発表|主張|し[てた]|いう|表明))")
 _HEADLINE_DOUBT = re.compile(r"(?<![ほのいる何])か(?=$|[ 、])")
 _HEADLINE_QUOTE = re.compile(r"[「“]([^」”]*[がはを][^」”]*)[」”]")
 # A new subject or a finished clause ends the reach of a later qualifier.
-_SCOPE_START = re.compile(r".*(?:[^でにと]は、|ましたが、|ていて、|ており、|あり、|」)|.*(?:警察|消防|保健所|当局|庁|省|軍|局)は")
+_SCOPE_START = re.compile(
+    r".*(?:[^でにと]は、|ましたが、|ていて、|ており、|あり、|」)|.*(?:警察|消防|保健所|当局|庁|省|軍|局)は"
+)
 
 
 def suspicion_fault(title: str, text: str, summary: str) -> str | None:
     if mentions(summary, "meaning.suspicion.summary") or re.search("か[、」]", summary):
         return None
-    marker = re.compile(rf"{alternatives(words('meaning.suspicion.story'))}(?!者)|として(?=.*(?:逮捕|送検|起訴|罪に))|{_HEADLINE_DOUBT.pattern}")
-    return "a suspicion is told as fact" if _tells_scope(list(_scopes(title, text, marker)), title, text, summary) else None
+    marker = re.compile(
+        rf"{alternatives(words('meaning.suspicion.story'))}(?!者)|として(?=.*(?:逮捕|送検|起訴|罪に))|{_HEADLINE_DOUBT.pattern}"
+    )
+    return (
+        "a suspicion is told as fact"
+        if _tells_scope(list(_scopes(title, text, marker)), title, text, summary)
+        else None
+    )
 
 
 def attribution_fault(title: str, text: str, summary: str) -> str | None:
@@ -52,9 +62,13 @@ def _speaker(sentence: str) -> str:
     marks = [index for index, token in enumerate(tokens) if token.is_particle("が", "は")]
     if not marks or not any(token.lemma in word_set("meaning.attribution.saying") for token in last):
         return ""
-    quotes = [index for index, token in enumerate(tokens) if token.is_particle("と") and tokens[index - 1].form == "基本形"]
+    quotes = [
+        index for index, token in enumerate(tokens) if token.is_particle("と") and tokens[index - 1].form == "基本形"
+    ]
     mark = marks[-1] if quotes and marks[-1] > quotes[-1] else marks[0]
-    start = max((index + 1 for index in range(mark) if not tokens[index].is_nominal and tokens[index].text != "の"), default=0)
+    start = max(
+        (index + 1 for index in range(mark) if not tokens[index].is_nominal and tokens[index].text != "の"), default=0
+    )
     return spell(tokens[start:mark]) if mark == marks[-1] or tokens[mark].text == "が" or "、" in sentence else ""
 
 
@@ -92,7 +106,12 @@ def condition_fault(title: str, text: str, summary: str) -> str | None:
                 continue
             outcome = re.sub("と(発表|して|述べ|話し).*", "", part[match.end() :].strip().split(" ")[0])
             own = keys(outcome) - keys(part[: match.start()]) - table("meaning")["events"].keys() - {"hold"}
-            if own & told or (part == title and " " not in title[match.end() :].strip() and len(title[: match.start()].split()) < 3 and not _is_about_rest(title, match.start(), summary)):
+            if own & told or (
+                part == title
+                and " " not in title[match.end() :].strip()
+                and len(title[: match.start()].split()) < 3
+                and not _is_about_rest(title, match.start(), summary)
+            ):
                 return "a condition is lost"
     return None
 

@@ -26,7 +26,9 @@ def role_fault(title: str, text: str, summary: str) -> str | None:
     turned = [part for part in parts if _is_turned(part, known)]
     # A doer that is now the target is enough, if the one who now acts never did.
     has_new_doer = any(part.acts and not any(other.acts and _is_same(part, other) for other in known) for part in parts)
-    is_swapped = any(not part.acts for part in turned) and (any(part.acts for part in turned) or has_new_doer and any(is_actor(part.name) for part in turned))
+    is_swapped = any(not part.acts for part in turned) and (
+        any(part.acts for part in turned) or has_new_doer and any(is_actor(part.name) for part in turned)
+    )
     return "the roles are swapped" if is_swapped else None
 
 
@@ -44,7 +46,11 @@ def _parts(tokens: Tokens) -> Iterator[_Part]:
         if not token.is_particle(*_DOER_MARKS, *_TARGET_MARKS) or token.is_a("助詞-接続"):
             continue
         start = index
-        while start and (tokens[start - 1].is_nominal or tokens[start - 1].text == "の") and tokens[start - 1].end == tokens[start].start:
+        while (
+            start
+            and (tokens[start - 1].is_nominal or tokens[start - 1].text == "の")
+            and tokens[start - 1].end == tokens[start].start
+        ):
             start -= 1
         acts = (token.text in _DOER_MARKS) != (token.text != "を" and _is_passive(tokens[index:]))
         *owners, head = "".join(word.text for word in tokens[start:index]).split("の")
@@ -60,5 +66,7 @@ def _is_passive(tokens: Tokens) -> bool:
     for index, token in enumerate(tokens):
         if token.is_a("動詞-自立"):
             following = tokens[index + 1 : index + 2]
-            return token.lemma in ("敗れる", "負ける", "受ける", "もらう") or any(t.lemma in ("れる", "られる") for t in following)
+            return token.lemma in ("敗れる", "負ける", "受ける", "もらう") or any(
+                t.lemma in ("れる", "られる") for t in following
+            )
     return False

@@ -28,12 +28,22 @@ def tense_fault(title: str, text: str, statement: str, published: datetime | Non
     if not verbs:
         return None
     if not is_past(statement) and is_ahead(statement):
-        is_done = not _plans(title, published) and not has_word(text, "meaning.plan.markers") and not lies_ahead(text, published)
+        is_done = (
+            not _plans(title, published)
+            and not has_word(text, "meaning.plan.markers")
+            and not lies_ahead(text, published)
+        )
         first = plain_form("".join(sentences(text)[:1])) or ""
         has_happened = not text or (is_past(first) and not re.search("[うくぐすつぬぶむる](と|こと)|制度|条件", first))
-        is_own_word = statement.rstrip("だ")[-3:] in title + text or not text and not has_word(statement, "guard.plain_plans")
+        is_own_word = (
+            statement.rstrip("だ")[-3:] in title + text or not text and not has_word(statement, "guard.plain_plans")
+        )
         return "the story says that it has happened" if is_done and has_happened and not is_own_word else None
-    if not is_past(statement) or has_word(statement, "meaning.plan.markers") or verbs[-1].lemma in word_set("predicates.kinds.saying"):
+    if (
+        not is_past(statement)
+        or has_word(statement, "meaning.plan.markers")
+        or verbs[-1].lemma in word_set("predicates.kinds.saying")
+    ):
         return None
     readings = _readings(verbs[-1], title, text, published)
     is_plan = all(readings) if readings else _plans(title, published)
@@ -55,7 +65,12 @@ def _readings(verb: Token, title: str, text: str, published: datetime | None) ->
         if mention.key in wanted and (reading := _is_ahead_at(tokens, mention.end)) is not None
     ]
     in_title = [
-        _plans(piece, published) or (lies_ahead(title, published) and verb.lemma not in word_set("predicates.kinds.factual") and len(title.split()) < 3)
+        _plans(piece, published)
+        or (
+            lies_ahead(title, published)
+            and verb.lemma not in word_set("predicates.kinds.factual")
+            and len(title.split()) < 3
+        )
         for piece in title.split()
         if any(mention.key in wanted for mention in mentions_in(tokenize(piece)))
     ]
@@ -72,6 +87,13 @@ def _is_ahead_at(tokens: Tokens, end: int) -> bool | None:
         return None
     following = tokens[end - 1 + len(group) : end + len(group)]
     # 教える教室 only describes a noun, and says nothing of when.
-    if any(token.is_a("名詞") and token.text not in word_set("meaning.plan.markers") | {"こと"} for token in following) and group[-1].lemma != "た":
+    if (
+        any(token.is_a("名詞") and token.text not in word_set("meaning.plan.markers") | {"こと"} for token in following)
+        and group[-1].lemma != "た"
+    ):
         return None
-    return group[0].lemma != "できる" and group[-1].form == "基本形" and not any(token.lemma in ("た", "だ", "いる") for token in group)
+    return (
+        group[0].lemma != "できる"
+        and group[-1].form == "基本形"
+        and not any(token.lemma in ("た", "だ", "いる") for token in group)
+    )

@@ -1,0 +1,39 @@
+"""The `kikkake` command. Each command imports what it needs, so that `--help` is quick."""
+
+import sys
+
+import typer
+
+from model_server.cli import alexa, feeds, measuring, serving, speaking
+from model_server.errors import KikkakeError
+
+app = typer.Typer(
+    help="Brings up the news as a friend would.",
+    no_args_is_help=True,
+    add_completion=False,
+    # Rich tracebacks show local variables, and with them tokens.
+    pretty_exceptions_enable=False,
+)
+for command in (
+    speaking.say,
+    speaking.read,
+    serving.serve,
+    serving.worker,
+    serving.token,
+    alexa.notify,
+    alexa.announce,
+    alexa.doctor,
+    measuring.evaluate,
+):
+    app.command()(command)
+app.add_typer(feeds.app, name="feeds")
+app.add_typer(alexa.app, name="alexa")
+
+
+def main() -> None:
+    try:
+        app(prog_name="kikkake")
+    except KikkakeError as error:
+        sys.exit(f"kikkake: {' '.join(str(error).splitlines())}")
+    except OSError as error:
+        sys.exit(f"kikkake: {error.filename or 'system error'}: {error.strerror or error}")

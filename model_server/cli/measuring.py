@@ -1,0 +1,82 @@
+"""`evaluate`."""
+
+import json
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from model_server.cli.common import Writers, load_parts
+from model_server.errors import KikkakeError
+
+Files = list[Path] | None
+
+
+def evaluate(
+    stories: Annotated[Files, typer.Argument(help="JSON Lines of stories, with `tone`, `flags` or `summary`.")] = None,
+    traps: Annotated[Path | None, typer.Option(help="Stories with `must` and `must_not` patterns.")] = None,
+    paraphrases: Annotated[Files, typer.Option(help="Stories with a `faithful` and a `wrong` summary.")] = None,
+    readings: Annotated[Path | None, typer.Option(help="Phrases with their accepted katakana, as TSV.")] = None,
+    people: Annotated[Path | None, typer.Option(help="People's openers, as `summary` and `chitchat`.")] = None,
+    sheet: Annotated[Path | None, typer.Option(help="Write a blind sheet here, and its key beside it.")] = None,
+    grades: Annotated[Path | None, typer.Option(help="Tally these grades of --sheet.")] = None,
+    size: Annotated[int, typer.Option(min=1, help="Openers on the sheet from each file.")] = 150,
+    seed: int = 0,
+    writers: Writers = None,
+) -> None:
+    """Measure openers and print the figures as JSON. With no file, check the corpus."""
+    from model_server.languages.ja.corpus import load_corpus
+    from model_server.talk.knowledge import knowledge
+    from model_server.training import measures
+    from model_server.training.corpus_check import check_corpus
+    from model_server.training.rows import read_lines, read_rows
+    from model_server.training.sheet import make_sheet, tally
+
+    parts = load_parts(writers=writers)
+    sets = {str(path): read_rows(path, "title") for path in stories or ()}
+    openers = read_rows(people, "summary", "chitchat") if people else []
+    if (grades and not sheet) or (sheet and not grades and not sets):
+        raise KikkakeError("--sheet needs either files of stories or --grades")
+    if sheet and grades:
+        return _show(tally(read_rows(_key_of(sheet), "n", "system"), read_rows(grades, "n", "naturalness")))
+    if sheet:
+        lines, key = make_sheet(
+            parts.composer, knowledge(parts.settings.vectors), [*sets.values()], openers, size, seed
+        )
+        _write(sheet, lines)
+        _write(_key_of(sheet), key)
+        return print(f"Give the grader {sheet}, and keep {_key_of(sheet)} from them.")
+
+    figures: dict[str, Any] = {}
+    for name, rows in sets.items():
+        figures[name] = measures.measure_stories(parts.composer, rows)
+        if all(row.get("summary") for row in rows):
+            figures[name]["summaries"] = measures.measure_summaries(parts.composer, rows)
+    if traps:
+        figures[str(traps)] = measures.measure_traps(
+            parts.composer, read_rows(traps, "id", "title", "must", "must_not")
+        )
+    for path in paraphrases or ():
+        rows = read_rows(path, "title", "faithful", "wrong")
+        figures[str(path)] = measures.measure_guard(knowledge(parts.settings.vectors), rows)
+    if readings:
+        figures[str(readings)] = measures.measure_readings(parts.voice.kana, read_lines(readings))
+    if people:
+        figures[str(people)] = measures.measure_remarks(knowledge(parts.settings.vectors), openers)
+    if figures:
+        return _show(figures)
+    _show(checked := check_corpus(load_corpus()))
+    raise typer.Exit(int(bool(checked["faults"])))
+
+
+def _key_of(sheet: Path) -> Path:
+    return sheet.with_suffix(".key.jsonl")
+
+
+def _write(path: Path, rows: Iterable[dict[str, Any]]) -> None:
+    path.write_text("".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows), encoding="utf-8")
+
+
+def _show(figures: dict[str, Any]) -> None:
+    print(json.dumps(figures, ensure_ascii=False, indent=2))

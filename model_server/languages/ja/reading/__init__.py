@@ -1,0 +1,1 @@
+"""Respells text so that the voice reads it as a person would."""

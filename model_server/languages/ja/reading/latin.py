@@ -1,0 +1,37 @@
+"""Words in Latin letters."""
+
+import re
+from functools import lru_cache
+
+import kanalizer
+import pyopenjtalk
+
+_WORD = re.compile(r"[A-Za-z]+(?:'[a-z]+)?")
+_HUMP = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
+# Capitals up to this long are initials, as in NHK.
+_LONGEST_INITIALS = 4
+_LONGEST_WORD = 24
+
+
+def spell_latin(text: str) -> str:
+    joined = re.sub(r"(?<=[A-Za-z]) (?=[A-Za-z\d])", "・", text)
+    return _WORD.sub(lambda match: _say(match[0].replace("'", "")), joined)
+
+
+@lru_cache(maxsize=1024)
+def _say(word: str) -> str:
+    if _is_in_dictionary(word):
+        return word
+    humps = _HUMP.findall(word)
+    if len(humps) > 1:
+        return "".join(map(_say, humps))
+    has_vowels = len(re.findall("[AEIOUY]", word.upper())) >= (2 if word.isupper() else 1)
+    is_initials = len(word) <= (_LONGEST_INITIALS if word.isupper() else 1) or not has_vowels
+    if is_initials or len(word) > _LONGEST_WORD:
+        return word.upper()
+    return str(kanalizer.convert(word.lower(), on_incomplete="ignore"))
+
+
+def _is_in_dictionary(word: str) -> bool:
+    nodes = pyopenjtalk.run_frontend(word)
+    return len(nodes) == 1 and nodes[0]["pos"] == "名詞"

@@ -1,0 +1,79 @@
+"""Records the programmes of the Flash Briefing and the podcast."""
+
+import secrets
+from dataclasses import dataclass
+from datetime import time
+from zoneinfo import ZoneInfo
+
+from sqlalchemy import delete, select
+from sqlalchemy.orm import Session
+
+from model_server.desk import Desk, Told, programme
+from model_server.languages import lines_for
+from model_server.speech.mastering import FLASH_BRIEFING, PODCAST, Format
+from model_server.speech.voice import Voice
+from model_server.store import shelf
+from model_server.store.tables import BRIEFING_OUTLET, PODCAST_OUTLET, EpisodeRow, HeardRow
+from model_server.vocabulary import Tone
+
+_PODCAST_FROM = time(5)
+# Amazon refuses a briefing shorter than 10 s.
+_SHORTEST_SECONDS = 10.5
+
+
+@dataclass(frozen=True)
+class Studio:
+    desk: Desk
+    voice: Voice
+    zone: ZoneInfo
+
+    def refresh_briefing(self) -> None:
+        """The briefing knows no listener, so it always holds the top stories of the moment."""
+        with self.desk.database.transaction() as session:
+            told = self.desk.take_several(session, BRIEFING_OUTLET, "ja")
+            session.execute(delete(HeardRow).filter_by(listener=BRIEFING_OUTLET))
+            latest = self._latest(session, BRIEFING_OUTLET)
+        if told and (latest is None or latest.openers != _ids(told)):
+            self._record(BRIEFING_OUTLET, told, FLASH_BRIEFING)
+
+    def refresh_podcast(self) -> None:
+        """One episode a day. It is played who knows when, so it holds no warnings."""
+        now = self.desk.clock().astimezone(self.zone)
+        with self.desk.database.transaction() as session:
+            latest = self._latest(session, PODCAST_OUTLET)
+            is_made = latest and latest.created.astimezone(self.zone).date() == now.date()
+            if is_made or now.time() < _PODCAST_FROM or shelf.is_preparing(session, now, self.desk.fresh):
+                return
+            told = self.desk.take_several(session, PODCAST_OUTLET, "ja", with_alerts=False)
+        if told:
+            self._record(PODCAST_OUTLET, told, PODCAST)
+
+    def _latest(self, session: Session, outlet: str) -> EpisodeRow | None:
+        return session.scalar(select(EpisodeRow).filter_by(outlet=outlet).order_by(EpisodeRow.created.desc()).limit(1))
+
+    def _record(self, outlet: str, told: list[Told], form: Format) -> None:
+        now, lines = self.desk.clock(), lines_for("ja")
+        local = now.astimezone(self.zone)
+        parts = programme(lines, told, lines.episode_greeting.format(month=local.month, day=local.day))
+        tones = {opener.text: Tone(story.tone or Tone.NEUTRAL) for story, opener in told}
+        mp3 = self.voice.render([(part, tones.get(part, Tone.NEUTRAL)) for part in parts], form, _SHORTEST_SECONDS)
+        episode = EpisodeRow(
+            id=secrets.token_hex(8),
+            outlet=outlet,
+            title=lines.episode_title.format(month=local.month, day=local.day),
+            text="".join(parts),
+            url=told[0][0].url,
+            openers=_ids(told),
+            audio=self.desk.audio.save(mp3),
+            size=len(mp3),
+            created=now,
+            expires=min(shelf.fresh_until(story, now, self.desk.fresh) for story, _ in told),
+        )
+        with self.desk.database.transaction() as session:
+            if outlet == BRIEFING_OUTLET:
+                session.execute(delete(EpisodeRow).filter_by(outlet=outlet))
+            session.add(episode)
+
+
+def _ids(told: list[Told]) -> str:
+    return " ".join(opener.id for _, opener in told)
