@@ -70,7 +70,7 @@ def _entry(entry: Any, feed_title: str, guids: Counter[str | None], zone: ZoneIn
         title=title,
         text=entry.get("summary", ""),
         # RDF's dc:date arrives as "updated".
-        date=entry["published"] if "published" in entry else entry["updated"] if "updated" in entry else "",
+        date=next((entry[name] for name in ("published", "updated") if name in entry), ""),
         source=html.unescape(entry.get("source", {}).get("title") or re.split(r"\s[-|]\s", feed_title)[0]),
         url=link,
         zone=zone,

@@ -87,7 +87,7 @@ class Announcer:
             log.warning("No announcement: %s", error)
 
     def announce(self, slot: datetime) -> str | None:
-        """The text spoken, or None if there is nothing to say. Never repeated: a call that timed out may have played."""
+        """The text spoken, if there is any news. Never repeated: a call that timed out may have played."""
         with self.desk.database.transaction() as session:
             is_done = session.scalar(select(NotificationRow).filter_by(listener=LISTENER, slot=slot))
             if is_done or not (told := self.desk.take(session, LISTENER, "ja")):

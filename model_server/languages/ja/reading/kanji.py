@@ -9,7 +9,6 @@ import pyopenjtalk
 import sudachipy
 
 from model_server.languages.ja.lexicon import alternatives, mentions, words
-from model_server.languages.ja.tokens import tokenize
 
 _SUDACHI_LOCK = threading.Lock()
 
@@ -49,8 +48,6 @@ def _sudachi() -> Any:
 
 def _names(text: str) -> str:
     """Sudachi knows many names that Open JTalk would break into common words."""
-    if not any(token.is_a("名詞") for token in tokenize(text)):
-        return text
     with _SUDACHI_LOCK:
         found = [(word.surface(), word.part_of_speech(), word.reading_form()) for word in _sudachi().tokenize(text)]
     return "".join(reading if _is_unknown_name(word, pos) else word for word, pos, reading in found)
@@ -59,5 +56,5 @@ def _names(text: str) -> str:
 def _is_unknown_name(word: str, pos: tuple[str, ...]) -> bool:
     if pos[2] not in ("人名", "地名") or not re.fullmatch("[一-鿿々ヶケノ]{2,}", word):
         return False
-    first = pyopenjtalk.run_frontend(word)[0]
-    return bool(first["pos_group1"] != "固有名詞" or len(first["string"]) == 1)
+    nodes = pyopenjtalk.run_frontend(word)
+    return len(nodes) > 1 and len(nodes[0]["string"]) == 1

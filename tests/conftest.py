@@ -1,0 +1,68 @@
+import functools
+import os
+
+import pytest
+from hypothesis import settings
+
+from model_server.settings import Settings
+from model_server.speech.voice import Voice
+from model_server.talk.knowledge import knowledge
+from model_server.wiring import Parts
+from tests.support.household import Clock, Household
+from tests.support.loopback import Publisher
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("seeded")
+
+_RENDERED = {}
+
+
+@pytest.fixture(autouse=True)
+def own_home(tmp_path, monkeypatch):
+    """No test sees the developer's settings."""
+    for name in [name for name in os.environ if name.startswith("KIKKAKE_")]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("KIKKAKE_HOME", str(tmp_path / "home"))
+    return tmp_path / "home"
+
+
+@pytest.fixture(autouse=True)
+def render_once(monkeypatch):
+    """The real voice, but the same words are synthesised once in a run."""
+    render = Voice.render
+
+    @functools.wraps(render)
+    def remembered(voice, lines, *options):
+        key = (tuple((voice.kana(text), tone) for text, tone in lines), options)
+        if key not in _RENDERED:
+            _RENDERED[key] = render(voice, lines, *options)
+        return _RENDERED[key]
+
+    monkeypatch.setattr(Voice, "render", remembered)
+
+
+@pytest.fixture(scope="session")
+def known():
+    return knowledge(None)
+
+
+@pytest.fixture
+def parts(own_home):
+    return Parts(Settings(home=own_home, writers="rules,retrieval"))
+
+
+@pytest.fixture
+def clock():
+    return Clock()
+
+
+@pytest.fixture
+def publisher():
+    with Publisher() as server:
+        yield server
+
+
+@pytest.fixture
+def household(own_home, clock, publisher):
+    """Call it with settings. A second call is the same home after a restart."""
+    return functools.partial(Household, own_home, clock, publisher)

@@ -1,0 +1,146 @@
+"""Which story is told, and for how long."""
+
+from datetime import timedelta
+
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+from werkzeug import Response
+
+from model_server.store.sweep import sweep
+from model_server.store.tables import Base
+from model_server.talk.choice import History, Offer, choose
+from model_server.vocabulary import Tone
+from model_server.worker.preparing import stock_samples
+from skill.server import Silence
+from tests.support.household import ELEPHANT, FARES, LIBRARY
+
+WARNING = "高知県に津波警報 ただちに避難を"
+
+
+def test_samples_say_so_and_never_stand_in_for_a_feed(household, clock, publisher):
+    home = household()
+    assert home.hear() is Silence.PREPARING
+    stock_samples(home.desk.database, "ja", clock())
+    home.parts.preparer.prepare_next(clock())
+    assert "サンプル" in home.hear()["text"]
+    publisher.pages["/feed"] = Response(status=500)
+    home.poll()
+    assert home.hear("another") is Silence.FEEDS_FAILING
+
+
+def test_old_stories_are_not_news(household, clock):
+    home = household()
+    home.publish({"title": ELEPHANT, "published": clock() - timedelta(hours=35)})
+    assert home.titles("early") == [ELEPHANT]
+    clock.advance(hours=2)
+    assert home.titles("late") == []
+    assert household(fresh_hours=48).titles("late") == [ELEPHANT]
+
+
+def test_an_unchanged_feed_is_not_downloaded_again(household, publisher):
+    home = household()
+    home.publish(ELEPHANT)
+    home.poll()
+    assert publisher.statuses == [200, 304]
+    assert home.titles() == [ELEPHANT]
+
+
+def test_one_bad_feed_or_story_stops_no_other(household, publisher):
+    home = household()
+    publisher.pages["/broken"] = b"<html>"
+    home.poll("/broken")
+    home.publish("◆◆", ELEPHANT)
+    assert home.titles() == [ELEPHANT]
+
+
+def test_an_event_in_two_outlets_comes_first_and_once(household):
+    home = household()
+    home.publish(LIBRARY, "都心で初雪を観測")
+    home.publish(FARES, "都心で初雪観測", path="/other", outlet="若葉通信")
+    titles = home.titles()
+    assert len(titles) == 3
+    assert "初雪" in titles[0]
+
+
+def test_alike_headlines_about_two_towns_are_two_events(household):
+    home = household()
+    home.publish("札幌で初雪を観測", "仙台で初雪を観測")
+    assert len(home.titles()) == 2
+
+
+def test_a_correction_replaces_its_opener(household):
+    home = household()
+    home.publish({"id": "1", "title": "バスの事故で3人がけが"})
+    assert "3人" in home.hear("early")["text"]
+    home.publish({"id": "1", "title": "バスの事故で5人がけが"})
+    assert "5人" in home.hear("late")["text"]
+    assert home.titles("late") == home.titles("early") == []
+
+
+def test_a_warning_comes_first_with_place_and_time_and_no_small_talk(household, clock):
+    home = household()
+    home.publish(ELEPHANT, WARNING)
+    opener = home.hear()
+    assert opener["remark"] == ""
+    assert "10日午前6時50分" in opener["text"]
+    assert "高知県" in opener["text"]
+    clock.advance(minutes=61)
+    assert home.titles("late") == [ELEPHANT]
+
+
+def test_a_warning_gives_way_to_its_lifting(household, clock):
+    home = household()
+    home.publish(WARNING)
+    issued = clock()
+    clock.advance(minutes=20)
+    home.publish("高知県の津波警報を解除", {"title": WARNING, "published": issued})
+    assert home.titles() == ["高知県の津波警報を解除"]
+
+
+def test_a_listener_does_not_hear_a_remark_twice(household, clock):
+    home = household()
+    towns = ("札幌", "仙台", "横浜", "神戸", "那覇")
+    home.publish(*(f"{town}の動物園でゾウの赤ちゃんが誕生" for town in towns))
+    remarks = [home.hear()["remark"] for _ in towns]
+    assert all(remarks)
+    assert len(set(remarks)) == len(towns)
+
+
+def test_a_third_grave_story_waits_while_another_kind_does(clock):
+    grave = Offer(1, "a", "", clock(), 0, Tone.GRAVE, "accident")
+    light = Offer(2, "b", "", clock() - timedelta(hours=20), 30, Tone.NEUTRAL, "local")
+    weary = History(tones=(Tone.GRAVE, Tone.GRAVE))
+    assert choose([grave, light], History(tones=(Tone.GLAD, Tone.GRAVE)), clock()) is grave
+    assert choose([grave, light], weary, clock()) is light
+    assert choose([grave], weary, clock()) is grave
+
+
+def test_an_edit_of_the_dictionary_voices_its_stories_again(household):
+    home = household()
+    home.publish(ELEPHANT, LIBRARY)
+    before = [home.hear("a")["audio_url"] for _ in range(2)]
+    home.parts.settings.dictionary.write_text("青葉\tせいよう\n")
+    home.voice_phrases()
+    home.prepare()
+    after = [home.hear("b")["audio_url"] for _ in range(2)]
+    assert [old == new for old, new in zip(before, after, strict=True)] == [False, True]
+    assert home.titles("a") == []
+
+
+def test_old_audio_is_swept_and_fresh_audio_kept(household, clock, own_home):
+    clock.now = clock.now.now(clock.now.tzinfo)
+    home = household()
+    home.publish(ELEPHANT)
+    clock.advance(hours=30)
+    sweep(home.desk.database, home.desk.audio, clock(), home.desk.fresh)
+    assert home.hear()["audio_url"]
+    clock.advance(days=3)
+    sweep(home.desk.database, home.desk.audio, clock(), home.desk.fresh)
+    assert [path.name for path in (own_home / "audio").iterdir()] == [
+        url.rpartition("/")[2] for url in home.desk.phrases().values()
+    ]
+
+
+def test_the_migrations_build_the_tables(household):
+    with household().desk.database.engine.connect() as connection:
+        assert compare_metadata(MigrationContext.configure(connection), Base.metadata) == []
