@@ -44,8 +44,8 @@ def test_atom():
 
 @pytest.mark.parametrize(
     "saved",
-    [f"\ufeff{ROW}\r\n".encode(), f"\n\n{ROW}  \n\n".encode(), ROW.encode("utf-16"), f"{ROW}\r".encode()],
-    ids=["BOM and CRLF", "blank lines", "UTF-16", "CR"],
+    [f"\ufeff{ROW}\r\n".encode(), f"\n\n{ROW}  \n\n".encode(), ROW.encode("utf-16"), ROW.encode("cp932")],
+    ids=["BOM and CRLF", "blank lines", "UTF-16", "Shift_JIS"],
 )
 def test_json_lines_as_editors_save_them(saved):
     assert parse_stories(saved, TOKYO) == parse_stories(ROW.encode(), TOKYO)
@@ -59,7 +59,7 @@ def test_json_lines_as_editors_save_them(saved):
         ("◆◆◆".encode(), "not RSS"),
         (rss(), "no stories"),
         (rss("都心で初雪を観測")[:-30], "cut off"),
-        (ROW.encode("cp932"), "UTF-8"),
+        (rss("都心で初雪を観測").decode().replace("?>", ' encoding="UTF-8"?>').encode("cp932"), "not valid utf-8"),
         (f"[{ROW}]".encode(), "JSON array"),
         (b" " * (MAX_BYTES + 1), "larger than 5 MiB"),
     ],

@@ -33,5 +33,6 @@ def _say(word: str) -> str:
 
 
 def _is_in_dictionary(word: str) -> bool:
+    # An unknown word comes back as a filler, spelled letter by letter.
     nodes = pyopenjtalk.run_frontend(word)
     return len(nodes) == 1 and nodes[0]["pos"] == "名詞"
