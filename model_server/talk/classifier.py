@@ -12,8 +12,8 @@ from scipy import optimize, sparse, special
 Label = TypeVar("Label")
 Array = NDArray[np.float64]
 
-_PENALTY = 0.15
-_ITERATIONS = 60
+_PENALTY = 0.05
+_ITERATIONS = 30
 
 
 @dataclass(frozen=True)

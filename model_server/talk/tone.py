@@ -66,4 +66,5 @@ def _tone(story: Story, odds: dict[Tone, float]) -> Tone:
         return Tone.GLAD
     # Gladness that is in doubt counts as plain news.
     others = {**odds, Tone.NEUTRAL: odds[Tone.NEUTRAL] + odds[Tone.GLAD], Tone.GLAD: 0}
-    return max(others, key=others.__getitem__)
+    tone = max(others, key=others.__getitem__)
+    return Tone.BAD if tone is Tone.NEUTRAL and tone_words.is_unwelcome(story.title) else tone

@@ -1,7 +1,7 @@
 """Emergency warnings and their liftings."""
 
 import re
-from datetime import datetime
+from datetime import datetime, time
 
 from model_server.languages import ZONES
 from model_server.languages.ja.lexicon import alternatives, mentions, table, words
@@ -45,5 +45,8 @@ def stamp(summary: str, published: datetime | None) -> str:
     if published is None:
         return summary
     local = published.astimezone(ZONES["ja"])
+    # Midnight to the second is a date with no time.
+    if local.time() == time():
+        return f"{local.day}日の情報では、{summary}"
     half, minutes = words("tone.alerts.halves")[local.hour >= 12], f"{local.minute}分" if local.minute else ""
     return f"{local.day}日{half}{local.hour % 12}時{minutes}の情報では、{summary}"

@@ -43,6 +43,9 @@ def _is_plain_statement(tokens: Tokens) -> bool:
 def pass_on(statement: str, tone: Tone, seed: str) -> str:
     """Adds a hearsay ending that suits the tone. The same seed gets the same ending."""
     ending = pick(f"speech.endings.{tone}", seed)
+    # 見通しみたいです would hedge twice.
+    if ending.startswith("みたい") and statement.endswith(words("speech.hedges")):
+        ending = "そうです"
     last = tokenize(statement)[-1]
     # The だ of 選んだ is a past tense, not the copula.
     if last.conjugation == "特殊・ダ" and last.text == "だ":

@@ -16,6 +16,16 @@ def without_asides(text: str) -> str:
     return _MARKS.sub(" ", re.sub('[“”"]', "", text)).strip()
 
 
+def without_spaces(text: str) -> str:
+    """A report puts a space inside 大阪 此花区 and inside a person's name."""
+
+    def join(match: re.Match[str]) -> str:
+        before = tokenize(text[: match.start()])[-1]
+        return "" if before.is_a("名詞-固有名詞-人名", "記号") else "の" if before.is_a("名詞-固有名詞") else "、"
+
+    return re.sub(r"(?<=[^!-~ ]) +|(?<=[!-~]) +(?=[^!-~ ])", join, text)
+
+
 def without_glosses(text: str, headline: str) -> str:
     """Of WHO=世界保健機関, keeps the half that the headline uses, or else the second."""
     while (sign := text.find("=")) >= 0:
@@ -46,6 +56,9 @@ def spoken_words(text: str, story: str) -> str:
     result, position, index = "", 0, 0
     while index < len(tokens):
         last, said = longest.get(index) or (index + 1, _country(text, tokens, index, story))
+        # In a list such as 立憲・公明, one long name among short ones would jar.
+        if said and said.endswith("党") and "・" in text[max(0, tokens[index].start - 1) : tokens[last - 1].end + 1]:
+            said = None
         if said:
             result += text[position : tokens[index].start] + said
             position = tokens[last - 1].end
@@ -67,8 +80,10 @@ def _country(text: str, tokens: Tokens, index: int, story: str) -> str | None:
         return f"{country}と"
     if following.text in ("軍", "側", "政府", "メディア", "大統領", "議会", "企業", "経済", "当局"):
         return country
-    if text.startswith(words("names.after_country"), following.start) or following.is_a("名詞-固有名詞"):
+    # Before a Japanese name, as in 豪ノ山 or 伊之助, it is part of that name.
+    is_foreign_name = re.match("[ァ-ヶー]{3}|[A-Z]{2}", text[following.start :])
+    if text.startswith(words("names.after_country"), following.start) or is_foreign_name:
         return f"{country}の"
-    stands_alone = following.is_a("助詞", "記号") or following.text == "・"
-    could_be_rice = token.text == "米" and mentions(story, "names.rice")
-    return country if stands_alone and token.is_a("名詞-固有名詞") and not could_be_rice else None
+    stands_alone = following.is_particle("が", "は", "に", "と", "の", "へ", "で", "から") or following.text in "、・"
+    is_country = not mentions(story, "names.rice") if token.text == "米" else token.is_a("名詞-固有名詞")
+    return country if stands_alone and is_country else None

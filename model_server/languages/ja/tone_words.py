@@ -21,6 +21,10 @@ def is_grave(text: str) -> bool:
     return has_word(_without(text, "tone.not_grave"), "tone.grave")
 
 
+def is_unwelcome(title: str) -> bool:
+    return mentions(title, "tone.unwelcome") and not mentions(title, "tone.relief")
+
+
 def is_dark(story: Story) -> bool:
     opening = story.title + "".join(sentences(story.text)[:1])
     return mentions(_without(_without(opening, "tone.not_grave"), "tone.not_dark"), "tone.dark")

@@ -56,6 +56,15 @@ class Arguments:
         return ""
 
     @property
+    def after_inner_clause(self) -> Tokens | None:
+        """What follows a verb that runs on, as in 県を訪問し慰霊碑に."""
+        for index, token in reversed(list(enumerate(self.marked))):
+            following = self.marked[index + 1 : index + 2]
+            if token.is_a("動詞", "助動詞") and token.form == "連用形" and all(other.is_nominal for other in following):
+                return self.marked[index + 1 :]
+        return None
+
+    @property
     def describes_verb(self) -> bool:
         """異例の退席: the predicate is described as a noun would be."""
         last = self.marked[-1] if self.marked and not self.bare else None
@@ -84,6 +93,8 @@ def arguments_of(predicate: Predicate) -> Arguments:
 
 def _is_jumble(noun: Tokens) -> bool:
     """ヘリ2機衝突2人 and 合流協議「…」中間整理 are several phrases run together."""
+    if spell(noun) in word_set("headlines.fragments"):
+        return True
     if noun[-1].is_a("名詞-非自立", "名詞-副詞可能", "接頭詞") or len(noun) > _LONGEST_NOUN:
         return True
     has_inner_statement = len(noun) > 1 and any(token.pos == QUOTE and is_statement(token.text) for token in noun)

@@ -8,7 +8,7 @@ from model_server.languages.ja.headline.arguments import Arguments, UnclearError
 from model_server.languages.ja.headline.predicate import Mode, Predicate, Shape, find_predicate
 from model_server.languages.ja.headline.quotations import is_statement, tokens_with_quotations
 from model_server.languages.ja.lexicon import table, word_set, words
-from model_server.languages.ja.names import has_title, is_actor, is_country, is_place
+from model_server.languages.ja.names import has_title, is_actor, is_country, is_person, is_place
 from model_server.languages.ja.tokens import spell
 
 # A subject this far from its verb gets a pause.
@@ -51,6 +51,9 @@ def _verbal(predicate: Predicate, offered: Offered) -> Clause:
     if predicate.mode is Mode.APPEAL:
         return _appeal(predicate, offered)
     arguments = arguments_of(predicate)
+    # After a clause that runs on, a new subject starts other news.
+    if any(token.is_particle("が") for token in arguments.after_inner_clause or ()):
+        raise UnclearError
     if arguments.describes_verb and not predicate.finite:
         return _as_noun(predicate, offered)
     names_speaker = predicate.is_in("saying") and not predicate.is_in("judging") and not offered.actor
@@ -60,12 +63,8 @@ def _verbal(predicate: Predicate, offered: Offered) -> Clause:
         )
     if predicate.particle == "を":
         return _transitive(predicate, predicate.verb, arguments, offered)
-    if (
-        arguments.own_object is not None
-        and not (arguments.subject or offered.actor)
-        or "になる" in predicate.verb.plain
-        and arguments.has("を")
-    ):
+    has_stray_object = arguments.own_object is not None and not (arguments.subject or offered.actor)
+    if has_stray_object or ("になる" in predicate.verb.plain and arguments.has("を")):
         raise UnclearError
     return _intransitive(predicate, predicate.verb, arguments, offered)
 
@@ -78,19 +77,29 @@ def _transitive(predicate: Predicate, verb: Verb, arguments: Arguments, offered:
             raise UnclearError
         arguments = replace(arguments, bare="", manner=arguments.bare + arguments.manner)
     has_object = bool(arguments.bare) or arguments.own_object is not None
-    is_active = bool(actor) or arguments.has("が", "は")
+    is_active = bool(actor or arguments.subject)
     if not has_object and _is_done_to(predicate, arguments, actor):
         before, is_active, used_topic = spell(arguments.marked), False, False
     elif has_object:
         before, used_topic = _with_own_object(predicate, arguments, is_active), False
+        if is_active and offered.quotation and predicate.is_in("rating") and before.endswith("を"):
+            before += f"{offered.quotation}と"
     else:
         before, used_topic = _with_offered_object(predicate, arguments, offered, is_active)
     if not is_active and not (predicate.is_in("either_way") and arguments.own_object is None):
-        if predicate.is_in("needs_actor"):
+        if not _needs_no_actor(predicate, offered) or arguments.after_inner_clause is not None:
             raise UnclearError
         verb = verb.passive
     ending = _inflect(verb, predicate, offered, actor or arguments.subject if is_active else "")
     return Clause(_subject(actor, before) + before + arguments.manner + ending, bool(actor), used_topic)
+
+
+def _needs_no_actor(predicate: Predicate, offered: Offered) -> bool:
+    """With nobody named, most verbs may as well be a plan, a wish or a column's subject."""
+    if predicate.is_in("needs_actor"):
+        return False
+    is_listed = any(map(predicate.is_in, ("factual", "done_to_people", "agentless")))
+    return is_listed or (not predicate.finite and (predicate.mode is not Mode.FACT or offered.future))
 
 
 def _is_done_to(predicate: Predicate, arguments: Arguments, actor: str) -> bool:
@@ -119,16 +128,13 @@ def _with_offered_object(
     predicate: Predicate, arguments: Arguments, offered: Offered, is_active: bool
 ) -> tuple[str, bool]:
     before = spell(arguments.marked)
-    if (
-        is_active
-        and arguments.marked
-        and arguments.marked[-1].is_particle("と", "で")
-        and (predicate.is_in("saying") and before.endswith("と") or predicate.is_in("deliberating"))
-    ):
+    has_content = (predicate.is_in("saying") and before.endswith("と")) or predicate.is_in("deliberating")
+    if is_active and has_content and arguments.marked and arguments.marked[-1].is_particle("と", "で"):
         return before, False
     if is_active and offered.quotation:
-        is_said = predicate.is_in("saying") and is_statement(offered.quotation)
-        return before + offered.quotation + ("と" if is_said else "を"), False
+        if is_statement(offered.quotation) and not predicate.is_in("saying"):
+            raise UnclearError
+        return before + offered.quotation + ("と" if is_statement(offered.quotation) else "を"), False
     if offered.topic:
         marked = offered.topic + ("が" if not is_active else "について" if predicate.is_in("speaking_about") else "を")
         return (before + marked if arguments.subject else marked + before), True
@@ -150,7 +156,7 @@ def _intransitive(predicate: Predicate, verb: Verb, arguments: Arguments, offere
             particle = "が"
         elif offered.topic and (particle == "が" or not predicate.is_in("saying")):
             clause, subject = Clause("", used_topic=True), offered.topic
-        elif not bare and before and predicate.is_in("incidents"):
+        elif not bare and before and predicate.is_in("incidents") and not arguments.has("と"):
             return Clause(
                 before + arguments.manner + predicate.word + _inflect(Verb.parse("がある"), predicate, offered)
             )
@@ -183,25 +189,26 @@ def _light(predicate: Predicate, offered: Offered) -> Clause:
         raise UnclearError
     if predicate.verb and (arguments.subject or offered.actor):
         actor = "" if arguments.subject else offered.actor
+        # 外相が国連総会へ: she will go there, not hold it.
+        if predicate.mode is Mode.PLAN and predicate.verb.plain == "を開く" and is_person(actor or arguments.subject):
+            raise UnclearError
         ending = _inflect(predicate.verb, predicate, offered, actor or arguments.subject)
         return Clause(_subject(actor, phrase) + phrase + ending, used_actor=bool(actor))
     if not predicate.said or (arguments.subject and not arguments.subject.endswith(("から", "で"))):
         raise UnclearError
     said = predicate.said.replace("が", "も", 1) if predicate.mode is Mode.ALSO else predicate.said
+    # A warning for tomorrow is out today.
+    offered = replace(offered, future=offered.future and not predicate.is_in("notices"))
     return Clause(phrase + _inflect(Verb.parse(said), predicate, offered))
 
 
 def _state(predicate: Predicate, offered: Offered) -> Clause:
     arguments = arguments_of(predicate)
     subject = arguments.bare or arguments.subject or offered.topic or offered.actor
-    is_countable = subject.endswith(words("headlines.quantities")) or predicate.said.endswith("位になった")
-    if (
-        not subject
-        or is_place(subject)
-        and not is_country(subject)
-        or arguments.has("を")
-        or (predicate.word == "amount" and not is_countable)
-    ):
+    is_countable = subject.endswith(words("headlines.quantities")) or predicate.said.endswith(("位になった", "%を超えた"))
+    if not subject or arguments.has("を") or (is_place(subject) and not is_country(subject)):
+        raise UnclearError
+    if predicate.word == "amount" and not is_countable:
         raise UnclearError
     before, clause = spell(arguments.marked), Clause("")
     if arguments.bare:
@@ -271,7 +278,7 @@ def _inflect(verb: Verb, predicate: Predicate, offered: Offered, subject: str = 
         is_unfinished = predicate.particle == "が" and predicate.finite and not verb.plain.endswith("できる")
         is_refusal = is_ahead or predicate.is_in("refusals")
         said = verb.negative if is_refusal else verb.ongoing.negative if is_unfinished else verb.negative_past
-    elif is_ahead or verb.plain.endswith("ている"):
+    elif is_ahead or verb.plain.endswith(("ている", "でいる")):
         said = verb.plain
     else:
         said = verb.ongoing.plain if predicate.is_in("lasting") and not predicate.past else verb.past

@@ -6,6 +6,7 @@ from enum import Enum, auto
 from functools import cache
 
 from model_server.languages.ja.conjugate import Verb
+from model_server.languages.ja.headline.particles import takes_object
 from model_server.languages.ja.lexicon import alternatives, table, word_set, words
 from model_server.languages.ja.tokens import NUMBER, Token, Tokens, tokenize
 
@@ -133,6 +134,9 @@ def _listed(text: str, tokens: Tokens) -> Predicate | None:
         # The tagger cuts some words oddly, so a long word need not begin where a token does.
         if entry and (start in starts or (len(entry.word) > 1 and entry.shape is Shape.LIGHT) or len(entry.word) > 2):
             return replace(entry, rest=tuple(tokens) if entry.shape is Shape.LIGHT else _up_to(tokens, text[:start]))
+    notice = next((word for word in words("predicates.kinds.notices") if text.endswith(f"{word}」")), None)
+    if notice and len(tokens) > 1:
+        return replace(_lexicon()[notice], rest=tuple(tokens))
     if re.search(r"震度\d[強弱]?$|\d度$", text) and any(token.is_particle("で") for token in tokens):
         return Predicate(Shape.LIGHT, "観測", tuple(tokens), said="を観測する")
     return None
@@ -168,7 +172,7 @@ def _verb_group(text: str, tokens: Tokens) -> Predicate:
     word = tokens[start].lemma
     verb = Verb(text[tokens[start].start : tokens[-1].start] + tokens[-1].lemma, tokens[-1].conjugation)
     is_passive = any(token.lemma in ("れる", "られる") for token in tokens[start:])
-    is_transitive = word in word_set("predicates.kinds.transitive_verbs", "predicates.suru.を") and not is_passive
+    is_transitive = (takes_object(word) or word in word_set("predicates.suru.を")) and not is_passive
     return Predicate(Shape.VERB, word, tuple(tokens[:start]), verb, "を" if is_transitive else "が", finite=True)
 
 
@@ -181,7 +185,7 @@ def _negative(text: str, tokens: Tokens) -> Predicate | None:
         if found and found.verb and found.shape is Shape.VERB and (light == "する" or found.verb.conjugation == "サ変"):
             if light == "する":
                 return replace(found, negated=True)
-            particle = "が" if light == "される" else found.particle
+            particle = "が" if light == "される" or found.particle == "を" else found.particle
             return replace(found, verb=Verb(found.word + light, "一段"), particle=particle, negated=True, finite=True)
     is_concessive = any(token.is_particle("も") for token in tokens)
     if len(tokens) > 1 and tokens[-1].text in ("ず", "ない", "ぬ") and tokens[-2].is_a("動詞") and not is_concessive:
@@ -198,24 +202,7 @@ def _amount(text: str, tokens: Tokens) -> Predicate | None:
     if not match or not (counted := _up_to(tokens, text[: match.end("amount")])):
         return None
     is_counter = counted[-1].is_a("名詞-接尾-助数詞") or counted[-1].text in word_set("headlines.measures")
-    if not is_counter or counted[-1].text in (
-        "日",
-        "月",
-        "年",
-        "時",
-        "号",
-        "区",
-        "歳",
-        "分",
-        "年度",
-        "期",
-        "審",
-        "代",
-        "戦",
-        "年間",
-        "日間",
-        "本",
-    ):
+    if not is_counter or counted[-1].text in word_set("headlines.labels"):
         return None
     amount, ending, change = match["amount"], match["ending"] or "", match["change"]
     amount = re.sub(r"(過去最.)(?=[\d約])", r"\1の", amount)
@@ -233,11 +220,7 @@ def _becoming(text: str, tokens: Tokens) -> Predicate | None:
     found = _plain(text[:-1], _up_to(tokens, text[:-1]))
     if found and found.shape is Shape.STATE and not found.finite:
         return replace(found, said=re.sub("だ$", "になった", found.said), finite=True)
-    if (
-        found
-        and found.shape is Shape.VERB
-        and found.word in ("中止", "延期", "禁止", "廃止", "休止", "休校", "運休", "欠航")
-    ):
+    if found and found.shape is Shape.VERB and found.is_in("stoppages"):
         return replace(found, verb=Verb.parse(f"{found.word}になる"), particle="が", finite=True)
     return None
 

@@ -11,16 +11,17 @@ from model_server.languages.ja.headline.clause import Clause, Offered, realize
 from model_server.languages.ja.headline.pieces import Kind, Piece, cut, make_piece
 from model_server.languages.ja.headline.predicate import Mode, Shape
 from model_server.languages.ja.headline.quotations import QUOTATION, is_statement
-from model_server.languages.ja.headline.surroundings import Surroundings, takes_quotation
-from model_server.languages.ja.lexicon import word_set, words
+from model_server.languages.ja.headline.surroundings import Surroundings, link_to, takes_quotation
+from model_server.languages.ja.lexicon import mentions, word_set, words
 from model_server.languages.ja.names import has_title, is_actor, is_country, is_person
-from model_server.languages.ja.tokens import spell
+from model_server.languages.ja.tokens import spell, tokenize
 
 MAX_STATEMENT = 70
 _MAX_JOINED = 56
-# In characters other than hiragana. A statement below the first borrows the next clause; below the second it is dropped.
-_THIN, _EMPTY = 11, 7
+# In characters other than hiragana: too little to tell, little enough to want the next clause, and enough alone.
+_EMPTY, _THIN, _WHOLE = 7, 11, 14
 _TELLING_QUOTATION = 16
+_CONDITION = re.compile("(?:なら(?![ずなぬ])|れば|場合)(?![^「]*」)")
 
 Pieces = Sequence[Piece]
 
@@ -33,9 +34,18 @@ def retell_headline(title: str, published: datetime | None) -> str | None:
             statement = _around(pieces, index, published)
         except UnclearError:
             continue
-        if len(statement) <= MAX_STATEMENT and _weight(statement) >= min(_EMPTY, _weight(title) * 0.7):
+        predicate = pieces[index].predicate
+        least = _EMPTY - 2 * bool(predicate and predicate.is_in("factual"))
+        if len(statement) <= MAX_STATEMENT and _weight(statement) >= min(least, _weight(title) * 0.7):
             return statement
     return None
+
+
+def subject_of(title: str) -> str:
+    """Words that name the headline's subject before a statement, if it opens with a short one."""
+    first = next(iter(cut(title)), None)
+    is_name = first and first.kind in (Kind.PLACE, Kind.ACTOR, Kind.NOUN) and len(first.text) <= _WHOLE
+    return first.text + link_to(first.text) if first and is_name else ""
 
 
 def _weight(text: str) -> int:
@@ -72,9 +82,17 @@ def _reports(pieces: Pieces, index: int) -> bool:
         return _is_speech(pieces, index)
     if predicate is None:
         return False
+    if _is_only_detail(piece) and not all(map(_is_label, pieces[index + 1 :])):
+        return False
     is_purpose = predicate.mode is Mode.PLAN and predicate.is_in("purposes")
     is_aside = predicate.mode is Mode.ALSO and (predicate.shape in (Shape.VERB, Shape.STATE) or index < len(pieces) - 1)
     return not is_aside and not (is_purpose and sum(bool(other.predicate) for other in pieces) > 1)
+
+
+def _is_only_detail(piece: Piece) -> bool:
+    """浮き具なし and 回数が少ない set a scene."""
+    predicate = piece.predicate
+    return bool(predicate and predicate.shape is Shape.STATE and predicate.said.endswith("い"))
 
 
 def _is_speech(pieces: Pieces, index: int) -> bool:
@@ -101,7 +119,8 @@ def _may_be_topic(pieces: Pieces, index: int) -> bool:
         return not (predicate.is_in("saying") and index > 0)
     if predicate.shape is Shape.VERB and predicate.is_in("factual"):
         return False
-    if predicate.shape is Shape.STATE:
+    is_weather = predicate.said == "になっている" and not any(token.is_a("動詞") for token in piece.tokens)
+    if predicate.shape is Shape.STATE or is_weather:
         return False
     has_subject = any(
         other.kind in (Kind.ACTOR, Kind.NOUN) or (other.before_comma and other.kind is Kind.PLACE)
@@ -112,7 +131,7 @@ def _may_be_topic(pieces: Pieces, index: int) -> bool:
 
 def _is_label(piece: Piece) -> bool:
     is_cause = piece.text.endswith(words("headlines.causes")) and not piece.corrects
-    return piece.kind in (Kind.PLACE, Kind.ACTOR, Kind.QUOTATION) or is_cause
+    return piece.kind in (Kind.PLACE, Kind.ACTOR, Kind.SOURCE, Kind.QUOTATION) or is_cause
 
 
 def _is_governed(main: Piece, later: Pieces) -> bool:
@@ -137,17 +156,48 @@ def _is_governed(main: Piece, later: Pieces) -> bool:
 
 def _around(pieces: Pieces, index: int, published: datetime | None) -> str:
     main, later = pieces[index], pieces[index + 1 :]
-    if _is_governed(main, later):
+    is_conditional = main.predicate and main.predicate.mode is Mode.FACT and _CONDITION.search(main.text)
+    if _is_governed(main, later) or main.is_jumbled or (is_conditional and not _is_outlook(main)):
         raise UnclearError
     around = Surroundings(main)
     around.take_earlier(pieces[:index])
     around.take_later(later)
     clause = _main_clause(around, published) if main.predicate else _speech(around, later)
-    if around.skipped and not (clause.used_actor or main.has("が")):
+    statement = around.lead_in(clause) + _with_reason(clause, around)
+    if around.skipped and not _stands_alone(statement, clause.used_actor or main.has("が")):
         raise UnclearError
-    statement = around.lead_in(clause) + clause.text
-    sequel = around.sequel or (later[0] if later and _weight(statement) < _THIN else None)
+    is_thin = later and _weight(statement) < _THIN and _is_a_report(later[0])
+    sequel = around.sequel or (later[0] if is_thin else None)
     return _with_sequel(statement, sequel, published) if sequel else statement
+
+
+def _is_outlook(piece: Piece) -> bool:
+    return bool(piece.predicate and (piece.predicate.shape is Shape.OUTLOOK or piece.predicate.is_in("saying")))
+
+
+def _stands_alone(statement: str, has_subject: bool) -> bool:
+    """Whether it can be understood without the piece before it."""
+    is_named = any(token.is_a("名詞-固有名詞") for token in tokenize(statement))
+    return has_subject and is_named and _weight(statement) >= _WHOLE and not mentions(statement, "headlines.pointers")
+
+
+def _is_a_report(piece: Piece) -> bool:
+    """消費減税 may be only a subject. 2階が崩落 is not."""
+    predicate = piece.predicate
+    if predicate is None or predicate.negated:
+        return False
+    return predicate.finite or predicate.is_in("factual") or piece.has("が", "を") or predicate.mode is Mode.PLAN
+
+
+def _with_reason(clause: Clause, around: Surroundings) -> str:
+    """Words that no verb has taken are the speaker's reason."""
+    predicate, quotation = around.main.predicate, around.quotation
+    if not predicate or not clause.used_actor or not around.is_own_quotation or quotation in clause.text:
+        return clause.text
+    is_fit = is_statement(quotation) and not quotation.endswith("を」") and len(clause.text + quotation) < _MAX_JOINED
+    if not is_fit or not (predicate.is_in("saying") or predicate.word in word_set("predicates.kinds.statements")):
+        return clause.text
+    return f"{around.actor}が、{quotation}として、{clause.text.removeprefix(f'{around.actor}が').lstrip('、')}"
 
 
 def _main_clause(around: Surroundings, published: datetime | None) -> Clause:
@@ -174,7 +224,7 @@ def _speech(around: Surroundings, later: Pieces) -> Clause:
 def _with_sequel(statement: str, sequel: Piece, published: datetime | None) -> str:
     try:
         predicate = sequel.predicate
-        if not predicate or predicate.mode is Mode.ALSO or re.search("なら|れば|場合", sequel.text):
+        if not predicate or predicate.mode is Mode.ALSO or _CONDITION.search(sequel.text) or sequel.is_jumbled:
             raise UnclearError
         joined = _link(statement, sequel) + realize(predicate, Offered(future=lies_ahead(sequel.text, published))).text
         if len(joined) > _MAX_JOINED:

@@ -9,6 +9,7 @@ from model_server.languages.ja.headline.clause import Clause
 from model_server.languages.ja.headline.pieces import Kind, Piece
 from model_server.languages.ja.headline.predicate import Mode, Shape
 from model_server.languages.ja.headline.quotations import is_statement
+from model_server.languages.ja.hearsay import pick
 from model_server.languages.ja.lexicon import word_set, words
 from model_server.languages.ja.names import has_title, is_actor, is_body, is_country, is_person, is_prefecture
 from model_server.languages.ja.tokens import spell
@@ -26,6 +27,8 @@ class Surroundings:
     source: str = ""
     topic: Piece | None = None
     quotation: str = ""
+    # The quotation stands next to the actor's name.
+    is_own_quotation: bool = False
     adjuncts: list[str] = field(default_factory=list)
     # A teaser came first and was left out, so the clause has to stand by itself.
     skipped: bool = False
@@ -38,16 +41,28 @@ class Surroundings:
             predicate = piece.predicate
             if index == 0 and (piece.kind is Kind.QUESTION or (predicate and predicate.mode is Mode.ALSO)):
                 self.skipped = True
-            elif piece.kind is Kind.ACTOR or self._acts(piece, following):
+            elif (piece.kind is Kind.ACTOR or self._acts(piece, following)) and self._may_act(piece):
                 self._take_actor(piece, earlier[index - 1] if index else None)
             elif piece.kind is Kind.PLACE and not self.actor and not self.topic:
                 self.places.append(piece.text)
             elif piece.kind is Kind.QUOTATION and (is_statement(piece.text) or takes_quotation(self.main)):
                 self.quotation = piece.text
+                self.is_own_quotation = Kind.ACTOR in (following.kind, earlier[index - 1].kind)
             elif adjunct := _as_adjunct(piece):
                 self.adjuncts.append(adjunct)
-            else:
+            elif self._can_be_topic(piece):
                 self._take_topic(piece)
+            elif piece.corrects or self.actor or self.topic or self.adjuncts:
+                raise UnclearError
+            else:
+                self.skipped = True
+
+    def _may_act(self, piece: Piece) -> bool:
+        """Only an authority arrests or orders. Another name before such a verb says what the case is about."""
+        predicate = self.main.predicate
+        if not predicate or not predicate.is_in("official") or is_person(piece.text):
+            return True
+        return piece.text.endswith(words("names.authorities")) or piece.kind is Kind.PLACE
 
     def _acts(self, piece: Piece, following: Piece) -> bool:
         """Whether a place or an unknown name is the one who acts."""
@@ -76,20 +91,20 @@ class Surroundings:
                 raise UnclearError
         self.actor += f"の{piece.text}" if self.actor else piece.text
 
+    def _can_be_topic(self, piece: Piece) -> bool:
+        predicate, tokens = piece.predicate, piece.tokens
+        is_statement_ = predicate and (predicate.finite or predicate.shape is Shape.STATE or "」と" in piece.text)
+        if not piece.is_noun_phrase or is_statement_ or len(piece.text) > _LONGEST_TOPIC or piece.is_jumbled:
+            return False
+        if self.topic or piece.kind is Kind.PLACE:
+            return False
+        is_figure = any(token.is_a("名詞-数") for token in tokens[-2:]) and not piece.text.endswith(("号", "号機"))
+        is_verdict = len(tokens) > 1 and piece.text.endswith("」") and tokens[-2].is_a("名詞-サ変", "助詞")
+        return piece.is_setting or not (is_figure or is_verdict)
+
     def _take_topic(self, piece: Piece) -> None:
-        predicate = piece.predicate
-        is_figure = any(token.is_a("名詞-数") for token in piece.tokens[-2:]) and not piece.text.endswith(
-            ("号", "号機")
-        )
-        is_name = piece.is_noun_phrase and not (predicate and (predicate.finite or predicate.shape is Shape.STATE))
-        if not is_name or len(piece.text) > _LONGEST_TOPIC or self.topic or piece.kind is Kind.PLACE:
-            raise UnclearError
         if piece.is_setting and len(self.settings) < _MAX_SETTINGS:
             self.settings.append(piece.text)
-        elif is_figure or (
-            len(piece.tokens) > 1 and piece.text.endswith("」") and piece.tokens[-2].is_a("名詞-サ変", "助詞")
-        ):
-            raise UnclearError
         else:
             self.topic = piece
 
@@ -103,13 +118,15 @@ class Surroundings:
             elif piece.kind is Kind.ACTOR and (has_title(piece.text) or is_body(piece.text)):
                 if is_last or all(other.kind is Kind.ADJUNCT for other in later[index + 1 :]):
                     self._take_signature(piece, later[:index])
+            elif piece.kind is Kind.SOURCE and index == 0:
+                self.source = piece.text
             elif source := _source_of(piece):
                 self.source = source
             elif piece.corrects or (not self.sequel and index < 2 and _is_outcome(piece)):
                 if self.sequel and self.sequel.corrects:
                     raise UnclearError
                 self.sequel = piece
-            elif piece.kind is Kind.QUOTATION and index == 0 and takes_quotation(self.main):
+            elif piece.kind is Kind.QUOTATION and index == 0 and (takes_quotation(self.main) or _rates(self.main)):
                 self.quotation = piece.text
             elif is_last and piece.kind is Kind.NOUN and piece.is_setting and not self.settings:
                 self.settings.append(piece.text)
@@ -134,21 +151,18 @@ class Surroundings:
     def lead_in(self, clause: Clause) -> str:
         """What is said before the clause."""
         topic = None if clause.used_topic else self.topic
-        words_ = f"{self.source}によると、" if self.source else ""
+        source = f"{self.source}によると、" if self.source else ""
+        words_ = "" if topic else source
         if self.places:
-            is_owner = (
-                self.settings
-                or self.topic
-                or (clause.used_actor and not self.adjuncts)
-                or _starts_with_spot(clause.text)
-            )
+            owns_clause = not self.adjuncts and (clause.used_actor or _starts_with_spot(clause.text))
+            is_owner = self.settings or self.topic or owns_clause
             words_ += "の".join(self.places) + ("の" if is_owner else "では、" if "で" in clause.text else "で、")
         if self.actor and not clause.used_actor:
             words_ += self._idle_actor(clause)
         if self.settings:
             words_ += "の".join(self.settings) + "で、"
         if topic:
-            words_ += topic.text + _topic_particle(topic, self.main)
+            words_ += topic.text + _topic_particle(topic, self.main) + source
         return words_ + "".join(f"{adjunct}、" for adjunct in self.adjuncts)
 
     def _idle_actor(self, clause: Clause) -> str:
@@ -157,7 +171,9 @@ class Surroundings:
             raise UnclearError
         if is_person(clause.text.partition("が")[0]):
             return f"{self.actor}の"
-        return self.actor + ("は、" if _is_about_figures(self.main) else "で、")
+        if _is_about_figures(self.main) and "は" not in clause.text:
+            return f"{self.actor}は、"
+        return self.actor + (link_to(self.actor) if "で" in "".join([clause.text, *self.adjuncts]) else "で、")
 
 
 def wants_actor(main: Piece) -> bool:
@@ -185,7 +201,13 @@ def takes_quotation(piece: Piece) -> bool:
     )
 
 
+def _rates(piece: Piece) -> bool:
+    return bool(piece.predicate and piece.predicate.is_in("rating"))
+
+
 def _as_adjunct(piece: Piece) -> str | None:
+    if piece.text.endswith(words("headlines.charges")):
+        return f"{piece.text}で"
     if re.fullmatch(r"(\d+[年月日])+", piece.text) or piece.text.endswith("ぶり"):
         return f"{piece.text}に"
     if piece.predicate and piece.predicate.mode is Mode.PLAN and piece.predicate.is_in("purposes"):
@@ -211,9 +233,10 @@ def _source_of(piece: Piece) -> str:
 
 
 def _is_outcome(piece: Piece) -> bool:
-    return bool(
-        piece.predicate and piece.predicate.is_in("outcomes") and piece.predicate.mode in (Mode.FACT, Mode.GUESS)
-    )
+    predicate = piece.predicate
+    if predicate is None or predicate.mode not in (Mode.FACT, Mode.GUESS):
+        return False
+    return predicate.is_in("outcomes") or (predicate.word == "amount" and piece.text.startswith("死者"))
 
 
 def _is_about_figures(main: Piece) -> bool:
@@ -228,6 +251,17 @@ def _starts_with_spot(text: str) -> bool:
 
 
 def _topic_particle(topic: Piece, main: Piece) -> str:
-    if topic.predicate and topic.predicate.shape is Shape.VERB:
-        return "で、" if topic.predicate.particle == "が" else "をめぐって、"
-    return "は、" if _is_about_figures(main) and not topic.predicate else "について、"
+    is_act = topic.predicate and topic.predicate.shape is Shape.VERB
+    if topic.predicate and is_act and topic.predicate.particle == "が":
+        return "で、"
+    is_talk = main.predicate and any(map(main.predicate.is_in, ("saying", "deliberating")))
+    if is_talk and is_act:
+        return "をめぐって、"
+    if _is_about_figures(main) and not topic.predicate and not re.search("[はもが]", main.text):
+        return "は、"
+    return "について、" if topic.text.endswith(words("headlines.issues")) else link_to(topic.text)
+
+
+def link_to(topic: str) -> str:
+    """Names a subject and leaves its part in the news open, as a headline does."""
+    return pick("speech.links", topic)

@@ -10,7 +10,7 @@ from model_server.languages.ja.days import lies_ahead
 from model_server.languages.ja.hearsay import plain_form
 from model_server.languages.ja.lead.cuts import OPTIONAL_CUTS, Range, chunks, fillers, past_days
 from model_server.languages.ja.lexicon import mentions, table, words
-from model_server.languages.ja.tidy import without_asides, without_glosses
+from model_server.languages.ja.tidy import without_asides, without_glosses, without_spaces
 from model_server.languages.ja.tokens import bigrams, tokenize
 from model_server.news.clean import sentences
 
@@ -19,8 +19,9 @@ _MAX_SENTENCE = 260
 _MAX_CUTS = 8
 _MIN_STATEMENT = 14
 # Characters that cost nothing, and how much of the headline each further one must earn.
-_FREE_LENGTH = 38
-_COST = 0.011
+_FREE_LENGTH = 42
+_COST = 0.010
+_ADRIFT = 0.2
 
 _LEARNED = re.compile(
     r"(?<=[ただるい])ことが、?(?:[^、「」]{1,22}(?:取材|まとめ)(?:など)?で、?)?(?:新たに)?(?:分か|わか|明らかにな)った$"
@@ -48,7 +49,15 @@ def coverage(statement: str, title: str) -> float:
 
 
 def worth(statement: str, title: str) -> float:
-    return coverage(statement, title) - _COST * max(0, len(statement) - _FREE_LENGTH) - 0.0005 * len(statement)
+    cost = _COST * max(0, len(statement) - _FREE_LENGTH) + 0.0005 * len(statement)
+    return coverage(statement, title) - cost - _ADRIFT * is_adrift(statement, title)
+
+
+def is_adrift(statement: str, title: str) -> bool:
+    """Whether the first name in the headline, which says who or where, is missing."""
+    names = (token.text for token in tokenize(title) if token.is_a("名詞-固有名詞") and len(token.text) > 1)
+    first = next(names, "")
+    return not all(character in statement for character in first)
 
 
 def _stands_alone(sentence: str, title: str) -> bool:
@@ -66,7 +75,7 @@ def _statements(sentence: str, title: str, published: datetime | None) -> Iterat
         return
     for pause, said in table("leads")["pauses"].items():
         plain = plain.replace(pause, said)
-    plain = _LEARNED.sub("", plain)
+    plain = _LEARNED.sub("", without_spaces(plain))
     plain = _remove(plain, list(fillers(plain)))
     for dated in (plain, *_opening_clauses(plain)):
         days = [cut for cut in past_days(dated) if not lies_ahead(dated[cut[0] : cut[1]], published)]

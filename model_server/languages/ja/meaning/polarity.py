@@ -7,23 +7,6 @@ from model_server.languages.ja.meaning.concepts import has_word, keys, keys_of, 
 from model_server.languages.ja.tokens import Token, Tokens, tokenize
 
 _IDIOMS = re.compile(alternatives(words("meaning.negation.idioms")))
-_LIGHT = (
-    "する",
-    "できる",
-    "ある",
-    "いる",
-    "なる",
-    "至る",
-    "みる",
-    "見る",
-    "つく",
-    "いう",
-    "言える",
-    "いえる",
-    "出る",
-    "要る",
-    "認める",
-)
 
 
 def _denies(token: Token) -> bool:
@@ -44,7 +27,7 @@ def is_negated(tokens: Tokens, end: int, *, by_undoing: bool = False) -> bool:
         is_grammar = token.is_a(
             "助詞-格助詞", "助詞-係助詞", "助詞-連体化", "助動詞", "動詞-接尾", "動詞-非自立", "名詞-接尾"
         )
-        is_bridge = token.text in ("て", "で", "心配", "おそれ", "恐れ", "必要", "確認", "人") or token.lemma in _LIGHT
+        is_bridge = not word_set("meaning.negation.bridges").isdisjoint((token.text, token.lemma))
         if (
             not (is_grammar or is_bridge)
             or token.lemma == "た"

@@ -50,7 +50,7 @@ def _speaker_fault(title: str, text: str, summary: str) -> str | None:
     speaker = _speaker(summary)
     if not quoted or not speaker:
         return None
-    speakers = quoted[1] + "".join(_speaker(sentence) for sentence in sentences(text)[:1]) + title[quoted.end() :]
+    speakers = title[: quoted.end(1)] + "".join(_speaker(sentence) for sentence in sentences(text)[:1]) + title[quoted.end() :]
     is_known = bigrams(speaker) & bigrams(spoken_words(speakers + "が", title)) or set(speaker) & set(quoted[1])
     return None if is_known or speaker in word_set("meaning.attribution.anyone") else f"it is not {speaker} who says so"
 

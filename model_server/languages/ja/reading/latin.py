@@ -20,8 +20,10 @@ def spell_latin(text: str) -> str:
 
 @lru_cache(maxsize=1024)
 def _say(word: str) -> str:
-    if _is_in_dictionary(word):
-        return word
+    # An unknown word comes back as a filler, spelled letter by letter.
+    node, *others = pyopenjtalk.run_frontend(word)
+    if node["pos"] == "名詞" and not others:
+        return str(node["pron"]).replace("’", "")
     humps = _HUMP.findall(word)
     if len(humps) > 1:
         return "".join(map(_say, humps))
@@ -30,9 +32,3 @@ def _say(word: str) -> str:
     if is_initials or len(word) > _LONGEST_WORD:
         return word.upper()
     return str(kanalizer.convert(word.lower(), on_incomplete="ignore"))
-
-
-def _is_in_dictionary(word: str) -> bool:
-    # An unknown word comes back as a filler, spelled letter by letter.
-    nodes = pyopenjtalk.run_frontend(word)
-    return len(nodes) == 1 and nodes[0]["pos"] == "名詞"
