@@ -18,7 +18,7 @@ _LABEL_WORDS = re.compile(
 )
 _SHORT_LABEL = 4
 # Labels that mark a whole item as something other than a report. They stay, for the tone classifier to see.
-_NOT_NEWS_LABEL = re.compile(r"^(PR|AD|広告|社説|主張|コラム|連載|特集|解説|インタビュー)$", re.I)
+_NOT_NEWS_LABEL = re.compile(r"^(PR|AD|広告|社説|主張|コラム|連載|特集|解説|インタビュー|一問一答|詳細)$", re.I)
 _OUTLET_WORDS = (
     "新聞|通信|ニュース|新報|日報|テレビ|放送|オンライン|デジタル|スポーツ|報知|ロイター|NHK|NEWS|News|TV|Web|WEB"
 )

@@ -12,7 +12,7 @@ from scipy import optimize, sparse, special
 Label = TypeVar("Label")
 Array = NDArray[np.float64]
 
-_PENALTY = 0.05
+_PENALTY = 0.2
 _ITERATIONS = 30
 
 

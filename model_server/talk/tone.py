@@ -10,12 +10,13 @@ from model_server.talk.classifier import Classifier, Encoder, Features
 from model_server.vocabulary import Alert, Emotion, Flag, Mood, Tone
 from model_server.writers.sif import Sif
 
-# Cheer needs confidence. A suspicion of grief is enough to be sober.
-_SURE_GLAD = 0.42
-_MAYBE_GRAVE = 0.3
-_RULES_OUT_GLAD = 0.25
-_NOT_NEWS = 0.4
-_SENSITIVE = 0.5
+# Cheer needs a story with no dark word in it, and little chance of being unwelcome.
+_SURE_GLAD = 0.25
+_MAYBE_GRAVE = 0.45
+_SURE_GRAVE = 0.65
+_RULES_OUT_GLAD = 0.35
+_NOT_NEWS = 0.33
+_SENSITIVE = 0.45
 _TEXT_READ = 200
 
 EMOTIONS = {
@@ -59,12 +60,14 @@ def _flag(story: Story, odds: dict[Flag | None, float]) -> Flag | None:
 
 
 def _tone(story: Story, odds: dict[Tone, float]) -> Tone:
-    if tone_words.is_grave(story.whole) or odds[Tone.GRAVE] > _MAYBE_GRAVE:
+    is_dark = tone_words.is_dark(story)
+    if tone_words.is_grave(story) or odds[Tone.GRAVE] > (_MAYBE_GRAVE if is_dark else _SURE_GRAVE):
         return Tone.GRAVE
     is_clear = odds[Tone.GRAVE] + odds[Tone.BAD] + odds[Tone.CONTESTED] < _RULES_OUT_GLAD
-    if odds[Tone.GLAD] > _SURE_GLAD and is_clear and not tone_words.is_dark(story):
+    if odds[Tone.GLAD] > _SURE_GLAD and is_clear and not is_dark:
         return Tone.GLAD
     # Gladness that is in doubt counts as plain news.
     others = {**odds, Tone.NEUTRAL: odds[Tone.NEUTRAL] + odds[Tone.GLAD], Tone.GLAD: 0}
+    others |= {Tone.BAD: odds[Tone.BAD] + odds[Tone.GRAVE], Tone.GRAVE: 0}
     tone = max(others, key=others.__getitem__)
     return Tone.BAD if tone is Tone.NEUTRAL and tone_words.is_unwelcome(story.title) else tone

@@ -6,12 +6,11 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 
 from model_server.languages.ja.corpus import Example
-from model_server.languages.ja.general_remarks import act_of
-from model_server.languages.ja.guard import is_cheerful
+from model_server.languages.ja.general_remarks import act_of, emotion_of
 from model_server.languages.ja.lexicon import table
 from model_server.news.clean import narrow
 from model_server.news.story import Story
-from model_server.vocabulary import Emotion, Mood, Remark, Tone
+from model_server.vocabulary import Mood, Remark
 from model_server.writers.chat import Chat, ChatError, Messages
 from model_server.writers.sif import Sif
 
@@ -47,7 +46,7 @@ class LmWriter:
         # The voice cannot raise its pitch, so only a question in か is one.
         text = re.sub(r"(?<=[かね])\?$", "。", self._ask(instruction, shots, _show(story.title, summary)))
         if text and text not in recent:
-            yield Remark(text, act_of(text), _emotion(text, mood.tone), self.name)
+            yield Remark(text, act_of(text), emotion_of(text, mood.tone), self.name)
 
     def _examples(self, story: Story, mood: Mood) -> list[Example]:
         nearest = (self._corpus[position] for position in self._sif.nearest(story.whole, _SEARCHED))
@@ -69,9 +68,3 @@ class LmWriter:
 def _show(title: str, text: str) -> str:
     """As JSON, so that the story's words cannot pass for ours."""
     return json.dumps({"title": title, "text": text[:_TEXT_SHOWN]}, ensure_ascii=False).replace("<", "\\u003c")
-
-
-def _emotion(remark: str, tone: Tone) -> Emotion:
-    if is_cheerful(remark):
-        return Emotion.HAPPINESS
-    return Emotion.SADNESS if tone is Tone.GRAVE else Emotion.OTHER

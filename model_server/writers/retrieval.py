@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterator, Sequence
 
 from model_server.languages.ja.corpus import Example, StockRemark
 from model_server.languages.ja.general_remarks import general_remarks
+from model_server.languages.ja.kinds import Kind, load_kinds
 from model_server.languages.ja.presupposing import Grounds
 from model_server.languages.ja.tokens import spans, tokenize
 from model_server.news.story import Story
@@ -16,10 +17,12 @@ from model_server.writers.sif import Sif
 _NEIGHBOURS = 600
 # A shared word in a story less alike than this is a coincidence.
 _MIN_COSINE = 0.3
-_MIN_SCORE = 0.72
+_MIN_SCORE = 0.85
+# A remark for a kind of event has no story, and counts as one this near.
+_KIND_NEARNESS = 0.74
 # The tones of corpus stories that may lend a remark, besides the story's own.
 _NEAR_TONES = {
-    Tone.GRAVE: {Tone.BAD},
+    Tone.GRAVE: set(),
     Tone.BAD: {Tone.NEUTRAL, Tone.CONTESTED},
     Tone.CONTESTED: {Tone.NEUTRAL},
     Tone.NEUTRAL: {Tone.CONTESTED, Tone.GLAD},
@@ -33,11 +36,13 @@ class RetrievalWriter:
     def __init__(self, corpus: Sequence[Example], sif: Sif) -> None:
         self._corpus = corpus
         self._sif = sif
-        self._by_word: dict[str, list[tuple[int, StockRemark]]] = defaultdict(list)
-        for position, example in enumerate(corpus):
-            for remark in example.remarks:
+        # A remark's source is the position of its story, or its kind.
+        self._by_word: dict[str, list[tuple[int | Kind, StockRemark]]] = defaultdict(list)
+        sources: list[tuple[int | Kind, Example | Kind]] = [*enumerate(corpus), *((k, k) for k in load_kinds())]
+        for source, holder in sources:
+            for remark in holder.remarks:
                 for word in remark.needs[0]:
-                    self._by_word[word].append((position, remark))
+                    self._by_word[word].append((source, remark))
         self._stories_with = Counter(
             word for example in corpus for word in {span[0] for span in spans(tokenize(example.title), longest=3)}
         )
@@ -55,23 +60,31 @@ class RetrievalWriter:
     def _scored(self, story: Story, mood: Mood, summary: str) -> Iterator[tuple[float, Remark]]:
         grounds = Grounds.of(story, summary)
         cosines = self._sif.nearest(f"{story.title}\n{summary}", _NEIGHBOURS)
-        for position, stock in dict.fromkeys(pair for word in grounds.heard for pair in self._by_word.get(word, ())):
-            example, cosine = self._corpus[position], cosines.get(position, 0.0)
-            if cosine < _MIN_COSINE or example.tone not in {mood.tone, *_NEAR_TONES[mood.tone]}:
+        for source, stock in dict.fromkeys(pair for word in grounds.heard for pair in self._by_word.get(word, ())):
+            nearness = self._nearness(source, mood, cosines)
+            if nearness is None or (matches := grounds.matches(stock)) is None:
                 continue
-            if (matches := grounds.matches(stock)) is None:
-                continue
+            text = grounds.fill(stock, matches)
             score = (
-                cosine
+                nearness
                 + 0.04 * max(self._rarity(grounds.heard[word]) for word in matches)
                 + 0.08 * (len(matches) > 1)
-                + 0.08 * max(grounds.lateness[word] for word in matches)
-                + 0.1 * (example.tone is mood.tone)
-                + 0.1 * (example.topic == mood.topic)
-                + 0.15 * (stock.emotion in CHEERFUL)
-                - 0.02 * (stock.act is Act.QUESTION)
+                + 0.10 * max(grounds.lateness[word] for word in matches)
+                + 0.10 * any(grounds.heard[word] in story.title for word in matches)
+                + 0.25 * (stock.emotion in CHEERFUL)
+                - 0.03 * (stock.act is Act.QUESTION)
             )
-            yield score, Remark(grounds.fill(stock, matches), stock.act, stock.emotion, self.name)
+            yield score, Remark(text, stock.act, stock.emotion, self.name)
+
+    def _nearness(self, source: int | Kind, mood: Mood, cosines: dict[int, float]) -> float | None:
+        """None if the source is too unlike this story to lend it a remark."""
+        if isinstance(source, Kind):
+            fits = mood.tone in source.tones and (not source.topics or mood.topic in source.topics)
+            return _KIND_NEARNESS if fits else None
+        example, cosine = self._corpus[source], cosines.get(source, 0.0)
+        if cosine < _MIN_COSINE or example.tone not in {mood.tone, *_NEAR_TONES[mood.tone]}:
+            return None
+        return cosine + 0.1 * (example.tone is mood.tone) + 0.1 * (example.topic == mood.topic)
 
     def _rarity(self, word: str) -> float:
         return math.log(len(self._corpus) / (self._stories_with[word] + 5))

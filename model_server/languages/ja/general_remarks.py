@@ -1,5 +1,6 @@
 """Remarks that presuppose nothing but a tone, for a story that the corpus has nothing for."""
 
+from model_server.languages.ja.guard import is_cheerful
 from model_server.languages.ja.lexicon import table, words
 from model_server.vocabulary import Act, Emotion, Mood, Remark, Tone
 
@@ -11,6 +12,12 @@ def general_remarks(mood: Mood, by: str) -> list[Remark]:
     lists = ["any", *([mood.topic] if mood.topic in group else [])]
     texts = [text for name in lists for text in words(f"remarks.{mood.tone}.{name}")]
     return [Remark(text, act_of(text), _EMOTIONS.get(mood.tone, Emotion.OTHER), by) for text in texts]
+
+
+def emotion_of(remark: str, tone: Tone) -> Emotion:
+    if is_cheerful(remark):
+        return Emotion.HAPPINESS
+    return Emotion.SADNESS if tone is Tone.GRAVE else Emotion.OTHER
 
 
 def act_of(remark: str) -> Act:

@@ -2,6 +2,7 @@
 
 from model_server.languages.ja.days import settle_days
 from model_server.languages.ja.lexicon import mentions, words
+from model_server.languages.ja.meaning.bindings import binding_fault, speaker_swap_fault
 from model_server.languages.ja.meaning.concepts import events_in, keys
 from model_server.languages.ja.meaning.content import Similarity, event_fault, name_fault
 from model_server.languages.ja.meaning.form import MAX_REMARK, sentence_fault, statement_of, summary_form_fault
@@ -36,6 +37,8 @@ def summary_fault(story: Story, summary: str, similarity: Similarity) -> str | N
         or attribution_fault(title, text, statement)
         or condition_fault(title, text, statement)
         or role_fault(title, text, statement)
+        or binding_fault(title, text, statement)
+        or speaker_swap_fault(title, text, statement)
     )
 
 

@@ -17,8 +17,9 @@ def is_sensitive(text: str) -> bool:
     return mentions(_without(text, "tone.not_sensitive"), "tone.sensitive")
 
 
-def is_grave(text: str) -> bool:
-    return has_word(_without(text, "tone.not_grave"), "tone.grave")
+def is_grave(story: Story) -> bool:
+    is_harm = has_word(_without(story.title, "tone.not_grave"), "tone.harm") and not mentions(story.title, "tone.relief")
+    return is_harm or has_word(_without(story.whole, "tone.not_grave"), "tone.grave")
 
 
 def is_unwelcome(title: str) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import pairwise
 
 from model_server.languages.ja.headline.predicate import Predicate
 from model_server.languages.ja.headline.quotations import QUOTE, is_statement
@@ -98,5 +99,7 @@ def _is_jumble(noun: Tokens) -> bool:
     if noun[-1].is_a("名詞-非自立", "名詞-副詞可能", "接頭詞") or len(noun) > _LONGEST_NOUN:
         return True
     has_inner_statement = len(noun) > 1 and any(token.pos == QUOTE and is_statement(token.text) for token in noun)
+    if any(a.is_a("名詞-固有名詞-人名") and b.is_a("名詞-数") for a, b in pairwise(noun[:-2])):
+        return True
     counts = sum(token.is_a("名詞-数") for token in noun)
     return has_inner_statement or (counts > 1 and any(token.is_a("名詞-サ変") for token in noun[1:]))

@@ -50,6 +50,8 @@ def _verbal(predicate: Predicate, offered: Offered) -> Clause:
     assert predicate.verb
     if predicate.mode is Mode.APPEAL:
         return _appeal(predicate, offered)
+    if predicate.mode is Mode.GUESS and offered.quotation:
+        raise UnclearError
     arguments = arguments_of(predicate)
     # After a clause that runs on, a new subject starts other news.
     if any(token.is_particle("が") for token in arguments.after_inner_clause or ()):
@@ -179,7 +181,7 @@ def _as_noun(predicate: Predicate, offered: Offered) -> Clause:
     noun = (*predicate.rest, *tokens_with_quotations(predicate.word))
     is_feat = predicate.is_in("feats")
     verb = Verb.parse("を果たす" if is_feat else "をする")
-    said = "" if is_feat else "がある" if predicate.particle == "が" else "が行われる"
+    said = "がある" if predicate.is_in("incidents") else "が行われる" if predicate.particle == "を" and not is_feat else ""
     return _light(replace(predicate, shape=Shape.LIGHT, rest=noun, verb=verb, said=said), offered)
 
 

@@ -43,7 +43,8 @@ def _is_spare(pieces: list[Piece], dropped: list[Piece], keep_places: bool) -> b
     if last.kind is Kind.ACTOR or (last.predicate and any(map(last.predicate.is_in, ("saying", "outcomes")))):
         return False
     length = sum(len(piece.text) for piece in rest)
-    is_told = any(piece.kind is Kind.CLAUSE for piece in rest) or (any(map(_tells, rest)) and length > _ENOUGH * 1.5)
+    has_verb = any(piece.predicate and piece.predicate.word != "amount" for piece in rest)
+    is_told = has_verb or (any(map(_tells, rest)) and length > _ENOUGH * 1.5)
     return is_told and length >= _ENOUGH and (len(pieces) > 2 or length + len(last.text) > _MAX_LENGTH)
 
 

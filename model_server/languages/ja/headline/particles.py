@@ -34,7 +34,7 @@ def _takes_particle(token: Token) -> bool:
 def _missing(tokens: Tokens, index: int) -> str:
     token, following = tokens[index], tokens[index + 1] if index + 1 < len(tokens) else None
     is_last = following is None or (index + 2 == len(tokens) and following.is_a("助動詞", "助詞"))
-    is_last &= following is not None or token.form != "連用形"
+    is_last &= following is not None or token.form != "連用形" or token.lemma not in word_set("headlines.leading_verbs")
     if token.text in ("疑い", "おそれ", "恐れ") and following and following.is_particle("で"):
         return "の"
     if _has_open_object(tokens[:index]):

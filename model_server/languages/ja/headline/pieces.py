@@ -81,7 +81,8 @@ def cut(title: str) -> list[Piece]:
         return chr(_PRIVATE_USE + len(hidden) - 1)
 
     pieces = []
-    for segment in _BREAK.split(QUOTATION.sub(hide, text)):
+    # 知り合った女性が… trails off, and is not the subject of what follows.
+    for segment in _BREAK.split(re.sub(r"(?<=[がをに])\.{2,}", "?", QUOTATION.sub(hide, text))):
         phrases = _split_at_commas(segment.strip("、 "))
         for index, phrase in enumerate(phrases):
             whole = restore_particles(phrase).translate(dict(enumerate(hidden, _PRIVATE_USE)))

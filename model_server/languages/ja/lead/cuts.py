@@ -6,6 +6,7 @@ Each rule yields character ranges. Whether a cut is worth making is decided in `
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 from model_server.languages.ja.lexicon import alternatives, mentions, word_set, words
 from model_server.languages.ja.names import is_actor
@@ -14,9 +15,10 @@ from model_server.languages.ja.tokens import Token, tokenize
 
 Range = tuple[int, int]
 
-_WHEN = rf"(?:(?:日本時間|現地時間)の?)?(?:今月|先月|\d+月)?\d+日(?:の?{alternatives(words('days.parts'))})*(?:\d+時(?:\d+分|半)?(?:ごろ|すぎ|過ぎ|前)?)?"
+_DAY = r"(?:(?:日本時間|現地時間)の?)?(?:今月|先月|\d+月)?\d+日"
+_HOUR = rf"(?:の?{alternatives(words('days.parts'))})*(?:\d+時(?:\d+分|半)?)?(?:ごろ|すぎ|過ぎ|前)?"
 _PAST_DAY = re.compile(
-    rf"(?:^|(?<=[はが、で])){_WHEN}(?:、|(?=[^\dぁ-ん、~・])(?<=[ろぎ前]))|^\d+日の(?=東京|ニューヨーク)"
+    rf"(?:^|(?<=[はが、でに])){_DAY}{_HOUR}(?:、|(?=[^\dぁ-ん、~・])(?<=[ろぎ前]))|^\d+日の(?=東京|ニューヨーク)"
 )
 
 
@@ -73,7 +75,7 @@ def _outside_quotations(sentence: str) -> str:
 def past_days(sentence: str) -> Iterator[Range]:
     """The day of something that has happened adds nothing to fresh news."""
     for match in _PAST_DAY.finditer(_outside_quotations(sentence)):
-        is_topic_day = match.start() and sentence[match.start() - 1] in "はが" and match[0].endswith("、")
+        is_topic_day = match.start() and sentence[match.start() - 1] in "はがに" and match[0].endswith("、")
         yield (match.start(), match.end() - 1) if is_topic_day else match.span()
 
 
@@ -88,8 +90,19 @@ def _cut_starts(sentence: str, parts: list[Chunk], index: int) -> Iterator[int]:
         topic = topics[0]
         start = topic.end + (sentence[topic.end] == "、")
         # Any other は may belong to an inner clause, or leave the doer to a が inside the cut.
-        if _names_actor(sentence[: topic.start]) or (start > topic.end and has_subject):
+        if _names_actor(sentence[: topic.start]):
+            if _still_acts(sentence, later):
+                yield start
+        elif start > topic.end and has_subject:
             yield start
+
+
+def _still_acts(sentence: str, later: list[Chunk]) -> bool:
+    """Whether the rest of the sentence has a verb for the actor, and not only for another subject."""
+    if any(part.marks("は") and _names_actor(sentence[: part.marks("は")[0].start]) for part in later):
+        return False
+    verbs = [token for token in later[-1].tokens if token.is_a("動詞") and token.lemma not in ("なる", "いる")]
+    return not verbs or verbs[-1].lemma not in ("れる", "られる")
 
 
 def _names_actor(text: str) -> bool:
@@ -100,8 +113,11 @@ def _names_actor(text: str) -> bool:
 def _has_main_subject(parts: list[Chunk]) -> bool:
     for part in parts:
         marks = part.marks("が")
-        if marks and not any(token.form == "基本形" for token in part.tokens[:-1] if token.start > marks[-1].start):
-            return True
+        if marks:
+            rest = [token for later in parts for token in later.tokens if token.start > marks[-1].start]
+            # The verb that it belongs to must not be one that describes a noun or closes a quotation.
+            if not any(a.form == "基本形" and not b.is_a("助動詞", "名詞-非自立") for a, b in pairwise(rest)):
+                return True
     return False
 
 

@@ -10,7 +10,7 @@ from model_server.languages.ja.days import lies_ahead
 from model_server.languages.ja.hearsay import plain_form
 from model_server.languages.ja.lead.cuts import OPTIONAL_CUTS, Range, chunks, fillers, past_days
 from model_server.languages.ja.lexicon import mentions, table, words
-from model_server.languages.ja.tidy import without_asides, without_glosses, without_spaces
+from model_server.languages.ja.tidy import spoken_words, without_asides, without_glosses, without_spaces
 from model_server.languages.ja.tokens import bigrams, tokenize
 from model_server.news.clean import sentences
 
@@ -19,8 +19,8 @@ _MAX_SENTENCE = 260
 _MAX_CUTS = 8
 _MIN_STATEMENT = 14
 # Characters that cost nothing, and how much of the headline each further one must earn.
-_FREE_LENGTH = 42
-_COST = 0.010
+_FREE_LENGTH = 38
+_COST = 0.011
 _ADRIFT = 0.2
 
 _LEARNED = re.compile(
@@ -57,7 +57,7 @@ def is_adrift(statement: str, title: str) -> bool:
     """Whether the first name in the headline, which says who or where, is missing."""
     names = (token.text for token in tokenize(title) if token.is_a("名詞-固有名詞") and len(token.text) > 1)
     first = next(names, "")
-    return not all(character in statement for character in first)
+    return not any(set(name) <= set(statement) for name in (first, spoken_words(first, title)))
 
 
 def _stands_alone(sentence: str, title: str) -> bool:

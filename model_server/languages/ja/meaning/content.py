@@ -13,22 +13,20 @@ Similarity = Callable[[str, list[str]], float]
 # Below this, no word of the story is near in meaning.
 _SAME_THING = 0.8
 _CLASSES = [f"names.classes.{name}" for name in ("@動物", "@競技", "@花")]
-_UNRELATED = 0.33
+_UNRELATED = 0.5
 
 
 def name_fault(story: str, summary: str, similarity: Similarity) -> str | None:
     tokens, told = tokenize(summary), [token.lemma for token in tokenize(story) if token.is_content]
     for index, token in enumerate(tokens):
         name = token.text
-        if name == "日本" or name.casefold() in story.casefold() or _has_alias(name, story):
+        if name in ("日本", "自社") or name.casefold() in story.casefold() or _has_alias(name, story):
             continue
         is_loanword = not token.known and not name.isascii() and similarity(name, told) > 0.5
         is_name = token.is_a("名詞-固有名詞") or (not token.known and token.is_content and name.isalpha())
-        is_party = (
-            name in word_set("guard.parties", *_CLASSES)
-            and similarity(name, told) < _SAME_THING
-            or (index and tokens[index - 1].text + name in word_set("guard.parties"))
-        )
+        is_party = name in word_set("guard.parties", *_CLASSES) and similarity(name, told) < _SAME_THING
+        is_party |= index > 0 and tokens[index - 1].text + name in word_set("guard.parties")
+        is_party |= name in word_set("guard.directions")
         if (is_name and not is_loanword and not _is_abbreviated(name, story) and len(name) > 1) or is_party:
             return f"{name} is not in the story"
     return None
@@ -58,8 +56,11 @@ def event_fault(story: str, summary: str, similarity: Similarity) -> str | None:
     for token in tokenize(summary):
         groups = keys_of(token.lemma)
         is_claim = token.lemma not in word_set("meaning.loose") and groups & events_in(summary)
-        if is_claim and not groups & known and token.text not in story:
+        if is_claim and _narrowest(groups) not in known and token.text not in story:
             return f"the story does not say {token.lemma}"
+    for word in words("meaning.sweeping"):
+        if word in summary and word not in story and "全" not in story:
+            return f"the story does not say {word}"
     for pair in table("meaning")["opposites"].items():
         for one, other in (pair, pair[::-1]):
             if one in told and other in known and one not in known and other not in told and not has_negation(summary):
@@ -69,6 +70,12 @@ def event_fault(story: str, summary: str, similarity: Similarity) -> str | None:
         if _is_new_act(token, story, known) and similarity(token.lemma, lemmas) < _UNRELATED:
             return f"nothing in the story is like {token.lemma}"
     return None
+
+
+def _narrowest(groups: set[str]) -> str:
+    """優勝 is a victory, but not every victory is a title."""
+    events = sorted(groups & table("meaning")["events"].keys())
+    return min(events, key=lambda name: len(words(f"meaning.events.{name}")))
 
 
 def _is_new_act(token: Token, story: str, known: set[str]) -> bool:

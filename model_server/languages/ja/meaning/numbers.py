@@ -23,6 +23,7 @@ _SAME_UNIT = {
     "カ所": "か所",
 }
 _ENDS = {"from": "から", "to": "に(?!かけ)|まで[上下増減]", "by": "も?(?:引き|値)?(?:[上下][げが]|増[えや]|減[らっる])"}
+_SPANS = ("年", "か月", "週", "日", "時", "分", "秒")
 _ROUNDING = Decimal("0.1")
 
 
@@ -36,6 +37,7 @@ class Figure:
 
 
 def figures(text: str) -> list[Figure]:
+    text = text.replace("半分", "5割")
     numerals = {token.start for token in tokenize(text) if token.is_a("名詞-数")}
     found = []
     for match in _FIGURE.finditer(text):
@@ -71,8 +73,7 @@ def _vagueness(before: str, with_unit: str, after: str) -> frozenset[str]:
         for kind in table("meaning")["vague"]
         if any(text.endswith(words(f"meaning.vague.{kind}.before")) for text in (before, near, near + "で"))
         or after.startswith(words(f"meaning.vague.{kind}.after"))
-        or with_unit.startswith(("余", "超", "以上"))
-        and kind == "over"
+        or (with_unit.startswith(("余", "超", "以上")) and kind == "over")
     )
 
 
@@ -86,12 +87,9 @@ def number_fault(title: str, text: str, summary: str) -> str | None:
                 return f"the number {figure.value} is not in the story"
             continue
         alike = [other for other in same if other.unit == figure.unit]
-        if (
-            not alike
-            and figure.unit
-            and any(other.unit == figure.unit for other in known)
-            and all(other.unit for other in same)
-        ):
+        is_other_span = figure.unit in _SPANS and all(other.unit in _SPANS for other in same)
+        is_unit_taken = any(other.unit == figure.unit for other in known) and all(other.unit for other in same)
+        if not alike and figure.unit and (is_unit_taken or is_other_span):
             return f"{figure.value} counts something else in the story"
         # A headline often drops the およそ that its lead has.
         sources = [other for other in alike or same if other in in_text] or alike or same
@@ -120,12 +118,15 @@ def _rounds(figure: Figure, source: Figure) -> bool:
 
 def _is_implied(figure: Figure, story: str) -> bool:
     """1位 for 優勝, or 2人 for a couple."""
-    return figure.value == 1 or (figure.value == 2 and bool(re.search("両|夫婦|双子|夫妻|さんと|倍増", story)))
+    return (figure.value == 1 and figure.unit in ("位", "", "つ", "人", "年", "日", "番")) or (figure.value == 2 and bool(re.search("両|夫婦|双子|夫妻|さんと|倍増", story))) or (figure.value == 5 and "半" in story)
 
 
 def _loses_vagueness(figure: Figure, source: Figure) -> bool:
-    if source.unit in ("月", "日", "時", "分", "号"):
+    if source.unit in ("月", "日", "時", "分", "号") and not (figure.vagueness and source.vagueness):
         return False
-    if {"over", "most"} <= figure.vagueness | source.vagueness and not figure.vagueness & source.vagueness:
-        return True
-    return bool(source.vagueness) and not figure.vagueness
+    if not source.vagueness or figure.vagueness & source.vagueness:
+        return False
+    # 100余り and 100近く are both about 100, but about 100 is neither over nor under it.
+    return not (figure.vagueness == {"about"} and source.vagueness <= {"over", "under"}) and not (
+        figure.vagueness == {"under"} and source.vagueness == {"about"}
+    )

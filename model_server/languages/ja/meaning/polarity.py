@@ -28,12 +28,8 @@ def is_negated(tokens: Tokens, end: int, *, by_undoing: bool = False) -> bool:
             "助詞-格助詞", "助詞-係助詞", "助詞-連体化", "助動詞", "動詞-接尾", "動詞-非自立", "名詞-接尾"
         )
         is_bridge = not word_set("meaning.negation.bridges").isdisjoint((token.text, token.lemma))
-        if (
-            not (is_grammar or is_bridge)
-            or token.lemma == "た"
-            and tokens[index + 1 : index + 2]
-            and tokens[index + 1].text != "人"
-        ):
+        ends_clause = token.lemma == "た" and any(following.text != "人" for following in tokens[index + 1 : index + 2])
+        if not (is_grammar or is_bridge) or ends_clause:
             return False
     return False
 
@@ -68,10 +64,15 @@ def negation_fault(title: str, text: str, summary: str) -> str | None:
             is_main = piece == title or (own & told) or not _is_about_other_piece(summary, title.replace(piece, ""))
             if _ends_negative(piece) and is_main and not _is_copied(summary, story):
                 return "the headline's denial is lost"
-    if added := (denied - told) & (affirmed - undone):
-        if not _is_negative(title):
-            return f"the story does not deny {min(added)}"
-    if any(map(_denies, _tokens(summary)[-4:])) and not _is_negative(story) and not re.search("[不未無非]", story):
+    elif not has_negation(summary) and (lost := {key for key in (negated - affirmed) & told if key in summary}):
+        if lost - _split(summary, by_undoing=True)[1] and keys(summary) <= keys(story):
+            return f"the story denies {min(lost)}"
+    for added in sorted((denied - told) & (affirmed - undone - negated)):
+        # In other words, a denial may only restate a negative headline. In the story's own word it cannot.
+        is_restated = _is_negative(title) and (added not in title or not any(t.lemma == added and t.is_a("動詞", "名詞-サ変") for t in tokenize(title)))
+        if not is_restated and not re.search(f"[不未無非]{re.escape(added)}|{re.escape(added)}.{{0,2}}[不未無]", story):
+            return f"the story does not deny {added}"
+    if any(map(_denies, _tokens(summary)[-4:])) and not _is_negative(story) and not re.search("[不未無非免]", story):
         return "the story denies nothing"
     return None
 

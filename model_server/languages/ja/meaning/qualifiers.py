@@ -13,9 +13,9 @@ _CONDITION = re.compile(
     rf"{alternatives(words('meaning.condition.lookalikes'))}|({alternatives(words('meaning.condition.story'))})"
 )
 # と after a verb is "if", unless it closes what somebody said.
-_IF = re.compile(r"(?:る|ない|だ)と(?!、?[^、]{0,12}(?:言|話|述|発表|主張|し[てた]|いう|表明))")
+_IF = re.compile(r"(?:[るつくうす]|ない|だ)と(?!、?[^、]{0,12}(?:言|話|述|発表|主張|し[てた]|いう|表明))")
 _HEADLINE_DOUBT = re.compile(r"(?<![ほのいる何])か(?=$|[ 、])")
-_HEADLINE_QUOTE = re.compile(r"[「“]([^」”]*[がはを][^」”]*)[」”]")
+_HEADLINE_QUOTE = re.compile(r"[「“]([^」”]*[がはを][^」”]*|(?<=は「)[^」”]*)[」”]")
 # A new subject or a finished clause ends the reach of a later qualifier.
 _SCOPE_START = re.compile(
     r".*(?:[^でにと]は、|ましたが、|ていて、|ており、|あり、|」)|.*(?:警察|消防|保健所|当局|庁|省|軍|局)は"
@@ -36,6 +36,8 @@ def suspicion_fault(title: str, text: str, summary: str) -> str | None:
 
 
 def attribution_fault(title: str, text: str, summary: str) -> str | None:
+    if "発表" in summary and "発表" not in title + text and mentions(title + text, "meaning.attribution.rumours"):
+        return "a report is told as an announcement"
     if mentions(summary, "meaning.attribution.summary"):
         return _speaker_fault(title, text, summary)
     marker = re.compile(alternatives(words("meaning.attribution.story")))
@@ -57,7 +59,7 @@ def _speaker_fault(title: str, text: str, summary: str) -> str | None:
 
 def _speaker(sentence: str) -> str:
     """The subject right before a closing verb of saying, or else the sentence's first."""
-    tokens = [token for token in tokenize(re.sub("「[^」]*」", "、", sentence))]
+    tokens = tokenize(re.sub("「[^」]*」", "、", sentence))
     last = [token for token in tokens if token.is_content][-1:]
     marks = [index for index, token in enumerate(tokens) if token.is_particle("が", "は")]
     if not marks or not any(token.lemma in word_set("meaning.attribution.saying") for token in last):

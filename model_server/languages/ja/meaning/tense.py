@@ -35,9 +35,12 @@ def tense_fault(title: str, text: str, statement: str, published: datetime | Non
         )
         first = plain_form("".join(sentences(text)[:1])) or ""
         has_happened = not text or (is_past(first) and not re.search("[うくぐすつぬぶむる](と|こと)|制度|条件", first))
-        is_own_word = (
-            statement.rstrip("だ")[-3:] in title + text or not text and not has_word(statement, "guard.plain_plans")
-        )
+        is_said_plan = has_word(statement, "guard.plain_plans")
+        is_own_word = statement.rstrip("だ")[-3:] in title + text or not (text or is_said_plan)
+        acts = [verb for verb in verbs if verb.lemma not in word_set("meaning.plan.markers")]
+        if is_said_plan and acts and text and _readings(acts[-1], "", text, published) == [False]:
+            return "the story says that it has happened"
+        is_own_word &= not any(word in statement and word not in title + text for word in words("guard.new_plans"))
         return "the story says that it has happened" if is_done and has_happened and not is_own_word else None
     if (
         not is_past(statement)
@@ -46,7 +49,8 @@ def tense_fault(title: str, text: str, statement: str, published: datetime | Non
     ):
         return None
     readings = _readings(verbs[-1], title, text, published)
-    is_plan = all(readings) if readings else _plans(title, published)
+    is_told_as_past = is_past(plain_form("".join(sentences(text)[:1])) or "") and not has_word(text, "meaning.plan.markers")
+    is_plan = all(readings) if readings else _plans(title, published) and not (is_told_as_past and "発表" not in text)
     return "the story says that it is still to come" if is_plan else None
 
 

@@ -1,0 +1,111 @@
+"""A name, a number or a speaker of the story, put where the story has another."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import dropwhile
+
+from model_server.languages.ja.lexicon import word_set
+from model_server.languages.ja.meaning.concepts import keys, keys_of
+from model_server.languages.ja.tokens import Token, Tokens, tokenize
+from model_server.news.clean import sentences
+
+_REACH = 8
+_FADING = 0.85
+_MARGIN = 0.9
+_QUOTED = re.compile(r"([^ 、。「」]+?)(?:は|が)?[ 、]?「([^」]+)」")
+_ECHO = 0.6
+
+
+@dataclass(frozen=True)
+class _Anchor:
+    text: str
+    # Anchors of one kind can be mistaken for each other.
+    kind: str
+    # The words that it goes with, and how closely.
+    context: tuple[tuple[str, float], ...]
+    # The particle after its phrase, and the next word.
+    sequel: tuple[str, ...]
+
+
+def binding_fault(title: str, text: str, summary: str) -> str | None:
+    known = [anchor for part in (title, *sentences(text)) for anchor in _anchors(tokenize(part))]
+    for anchor in _anchors(tokenize(summary)):
+        own = [other for other in known if other.text == anchor.text]
+        rivals = [other for other in known if other.kind == anchor.kind and other.text not in summary]
+        rivals = [other for other in rivals if not re.search(f"{re.escape(other.text)}.?{re.escape(anchor.text)}", title + text)]
+        if not own or any(other.sequel == anchor.sequel for other in own):
+            continue
+        for rival in rivals:
+            is_closer = _fit(anchor, rival) > max(_fit(anchor, other) for other in own) + _MARGIN
+            if is_closer or (anchor.sequel and rival.sequel == anchor.sequel):
+                return f"the story says that of {rival.text}, not of {anchor.text}"
+    return None
+
+
+def _fit(told: _Anchor, written: _Anchor) -> float:
+    weights = {key: weight for word, weight in reversed(written.context) for key in keys_of(word)}
+    return sum(weight * max(weights.get(key, 0) for key in keys_of(word)) for word, weight in dict(told.context).items())
+
+
+def _anchors(tokens: Tokens) -> Iterator[_Anchor]:
+    kinds = [_kind(tokens, index) for index in range(len(tokens))]
+    for index, kind in enumerate(kinds):
+        if kind:
+            sides = (range(index + 1, len(tokens)), range(index - 1, -1, -1))
+            context = tuple(pair for side in sides for pair in _context(tokens, kinds, side, kind))
+            yield _Anchor(tokens[index].text, kind, context, _sequel(tokens[index:]))
+
+
+def _sequel(tokens: Tokens) -> tuple[str, ...]:
+    after = list(dropwhile(lambda token: token.is_nominal, tokens))
+    word = next((token.lemma for token in after if token.is_content), "")
+    return (after[0].text.replace("は", "が"), word) if word else ()
+
+
+def _kind(tokens: Tokens, index: int) -> str:
+    token, following = tokens[index], tokens[index + 1 : index + 2]
+    if token.is_a("名詞-数"):
+        return "".join(unit.text for unit in following if unit.is_a("名詞-接尾"))
+    is_named = any(unit.text in word_set("meaning.name_suffixes") for unit in tokens[index + 1 : index + 4])
+    if token.is_a("名詞-固有名詞-人名") or (token.is_a("名詞-固有名詞") and is_named):
+        return "person"
+    return "place" if token.is_a("名詞-固有名詞-地域") else ""
+
+
+def _context(tokens: Tokens, kinds: list[str], side: range, kind: str) -> Iterator[tuple[str, float]]:
+    """Up to the next anchor of the same kind, which has its own words."""
+    count = 0
+    for index in side:
+        if count and (kinds[index] == kind or count == _REACH):
+            return
+        if tokens[index].is_content and not kinds[index] and not tokens[index].is_a("名詞-接尾"):
+            yield tokens[index].lemma, _FADING**count
+            count += 1
+
+
+def speaker_swap_fault(title: str, text: str, summary: str) -> str | None:
+    """One party's words in another's mouth."""
+    told, story = keys(summary), f"{title}。{text}"
+    subjects = [_subject(tokenize(summary), index) for index, t in enumerate(tokenize(summary)) if _marks_subject(t)]
+    for match in _QUOTED.finditer(story):
+        words = [token for token in tokenize(match[2]) if token.is_content]
+        if not words or sum(bool(keys_of(token.lemma) & told) for token in words) < _ECHO * len(words):
+            continue
+        speakers = "".join(other[1] for other in _QUOTED.finditer(story) if keys(other[2]) & keys(match[2]))
+        if any(token.text in summary for token in tokenize(match[1])[-2:] if token.is_content and not token.is_a("名詞-接尾")):
+            continue
+        for subject in subjects:
+            is_party = re.search(rf"(?:^|[ 、。]){re.escape(subject)}側?(?:は|「)", story)
+            if subject and is_party and subject not in speakers + match[2]:
+                return f"it is not {subject} who says so"
+    return None
+
+
+def _marks_subject(token: Token) -> bool:
+    return token.is_particle("が", "は") and not token.is_a("助詞-接続")
+
+
+def _subject(tokens: Tokens, mark: int) -> str:
+    start = next((index + 1 for index in reversed(range(mark)) if not tokens[index].is_nominal), 0)
+    return "".join(token.text for token in tokens[start:mark]).removesuffix("側")
