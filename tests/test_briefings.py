@@ -64,7 +64,10 @@ def test_the_podcast_has_an_episode_a_day_with_no_story_twice(home, clock):
     clock.advance(hours=24)
     feed = feedparser.parse(fetch(home, "podcast").data)
     assert not feed.bozo
-    assert [("ゾウ" in entry.summary, "運賃" in entry.summary) for entry in feed.entries] == [(False, True), (True, False)]
+    assert [("ゾウ" in entry.summary, "運賃" in entry.summary) for entry in feed.entries] == [
+        (False, True),
+        (True, False),
+    ]
     _, kbps, lufs = listen(home, feed.entries[0].enclosures[0].href)
     assert kbps == pytest.approx(128, rel=0.02)
     assert lufs == pytest.approx(-16, abs=1)

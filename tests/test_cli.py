@@ -101,7 +101,9 @@ def test_the_token_is_made_once_and_kept_private(kikkake, own_home):
 
 
 def test_read_prints_a_line_for_each_line():
-    printed = subprocess.check_output([sys.executable, "-m", "model_server", "read"], input="\ufeff3-2\r\n\n雨".encode())
+    printed = subprocess.check_output(
+        [sys.executable, "-m", "model_server", "read"], input="\ufeff3-2\r\n\n雨".encode()
+    )
     assert printed.decode() == "サンタイニ\n\nアメ\n"
 
 

@@ -27,9 +27,10 @@ def schema_faults(path, definition):
 @pytest.mark.parametrize("endpoint", [None, server_endpoint(PUBLIC_URL, wildcard=False)], ids=["lambda", "server"])
 def test_the_package_passes_amazons_schema(tmp_path, endpoint):
     write_package(tmp_path, endpoint)
-    package = tmp_path / json.loads((tmp_path / "ask-resources.json").read_text())["profiles"]["default"][
-        "skillMetadata"
-    ]["src"]
+    package = (
+        tmp_path
+        / json.loads((tmp_path / "ask-resources.json").read_text())["profiles"]["default"]["skillMetadata"]["src"]
+    )
     assert schema_faults(package / "skill.json", "v1.skill.Manifest.SkillManifestEnvelope") == []
     model = package / "interactionModels/custom/ja-JP.json"
     assert schema_faults(model, "v1.skill.interactionModel.InteractionModelData") == []
@@ -91,7 +92,11 @@ def test_virtual_alexa_holds_a_conversation(household, public_url):
 
     assert [turn["faults"] for turn in turns.values() if turn["faults"]] == []
     answers = {name: turn["answer"] for name, turn in turns.items()}
-    assert [name for name, one in answers.items() if one["response"]["shouldEndSession"]] == ["stop", "morning", "empty"]
+    assert [name for name, one in answers.items() if one["response"]["shouldEndSession"]] == [
+        "stop",
+        "morning",
+        "empty",
+    ]
     assert all(bool(alexa.clips(answer)) == bool(public_url) for answer in answers.values())
     told = {"launch": "ゾウ", "topic": "優勝", "news": "M&A", "yes": "図書館", "morning": "運賃"}
     assert all(word in alexa.card(answers[name]) for name, word in told.items())

@@ -80,7 +80,9 @@ def test_any_text_has_a_reading_in_kana(voice, text):
     assert not any(character.isascii() and character.isalnum() for character in voice.kana(text))
 
 
-@pytest.mark.parametrize("line", ["青葉\tせいよう", "\ufeff青葉,セイヨウ\r\n", "# メモ\n\n青葉　ｾｲﾖｳ", '"青葉","せいよう"'])
+@pytest.mark.parametrize(
+    "line", ["青葉\tせいよう", "\ufeff青葉,セイヨウ\r\n", "# メモ\n\n青葉　ｾｲﾖｳ", '"青葉","せいよう"']
+)
 def test_the_owners_dictionary_as_people_type_it(tmp_path, line):
     (tmp_path / "d").write_text(line, newline="")
     assert Reader(tmp_path / "d").respell("青葉市") == "セイヨウ市"
@@ -88,7 +90,11 @@ def test_the_owners_dictionary_as_people_type_it(tmp_path, line):
 
 @pytest.mark.parametrize(
     ("content", "cause"),
-    [("青葉\tせいよう".encode("cp932"), "UTF-8"), ("青葉\taoba".encode(), "line 1"), ("青葉 あお ば".encode(), "one reading")],
+    [
+        ("青葉\tせいよう".encode("cp932"), "UTF-8"),
+        ("青葉\taoba".encode(), "line 1"),
+        ("青葉 あお ば".encode(), "one reading"),
+    ],
 )
 def test_a_bad_dictionary_names_its_cause(tmp_path, content, cause):
     (tmp_path / "d").write_bytes(content)

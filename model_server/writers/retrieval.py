@@ -11,7 +11,7 @@ from model_server.languages.ja.kinds import Kind, load_kinds
 from model_server.languages.ja.presupposing import Grounds
 from model_server.languages.ja.tokens import spans, tokenize
 from model_server.news.story import Story
-from model_server.vocabulary import CHEERFUL, Act, Mood, Remark, Tone
+from model_server.vocabulary import CHEERFUL, Mood, Remark, Tone
 from model_server.writers.sif import Sif
 
 _NEIGHBOURS = 600
@@ -51,9 +51,12 @@ class RetrievalWriter:
         yield from ()
 
     def remarks(self, story: Story, mood: Mood, summary: str, recent: Collection[str]) -> Iterator[Remark]:
-        scored = sorted(self._scored(story, mood, summary), key=lambda pair: -pair[0])
+        def chance(remark: Remark) -> int:
+            return zlib.crc32((story.title + remark.text).encode())
+
+        scored = sorted(self._scored(story, mood, summary), key=lambda pair: (-pair[0], chance(pair[1])))
         fitting = [remark for score, remark in scored if score >= _MIN_SCORE]
-        general = sorted(general_remarks(mood, self.name), key=lambda r: zlib.crc32((story.title + r.text).encode()))
+        general = sorted(general_remarks(mood, self.name), key=chance)
         # A fresh remark that would suit many stories beats an apt one that was just said.
         yield from sorted([*fitting, *general], key=lambda remark: remark.text in recent)
 
@@ -72,7 +75,6 @@ class RetrievalWriter:
                 + 0.10 * max(grounds.lateness[word] for word in matches)
                 + 0.10 * any(grounds.heard[word] in story.title for word in matches)
                 + 0.25 * (stock.emotion in CHEERFUL)
-                - 0.03 * (stock.act is Act.QUESTION)
             )
             yield score, Remark(text, stock.act, stock.emotion, self.name)
 

@@ -11,9 +11,9 @@ from model_server.news.story import Story
 from model_server.vocabulary import Mood, Remark, Tone
 
 _LEADS_TRIED = 6
-_LONGEST_LEAD = 100
+_LONGEST_LEAD = 88
 # A lead has a reporter's grammar, so it wins unless it is long or misses much of the headline.
-_HEADLINE_WORTH = 0.3
+_HEADLINE_WORTH = 0.36
 _FRAME_WORTH = -0.05
 
 

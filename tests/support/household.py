@@ -49,7 +49,9 @@ class Household:
     def poll(self, path="/feed"):
         url = self.publisher.url + path
         with self.desk.database.transaction() as session:
-            feed = session.query(FeedRow).filter_by(url=url).first() or FeedRow(url=url, lang="ja", timezone="Asia/Tokyo")
+            feed = session.query(FeedRow).filter_by(url=url).first() or FeedRow(
+                url=url, lang="ja", timezone="Asia/Tokyo"
+            )
             feed.next_poll = self.clock()
             session.add(feed)
         poll_due_feeds(self.desk.database, self.clock())

@@ -18,7 +18,9 @@ def is_sensitive(text: str) -> bool:
 
 
 def is_grave(story: Story) -> bool:
-    is_harm = has_word(_without(story.title, "tone.not_grave"), "tone.harm") and not mentions(story.title, "tone.relief")
+    is_harm = has_word(_without(story.title, "tone.not_grave"), "tone.harm") and not mentions(
+        story.title, "tone.relief"
+    )
     return is_harm or has_word(_without(story.whole, "tone.not_grave"), "tone.grave")
 
 

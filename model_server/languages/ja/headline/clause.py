@@ -181,7 +181,9 @@ def _as_noun(predicate: Predicate, offered: Offered) -> Clause:
     noun = (*predicate.rest, *tokens_with_quotations(predicate.word))
     is_feat = predicate.is_in("feats")
     verb = Verb.parse("を果たす" if is_feat else "をする")
-    said = "がある" if predicate.is_in("incidents") else "が行われる" if predicate.particle == "を" and not is_feat else ""
+    said = (
+        "がある" if predicate.is_in("incidents") else "が行われる" if predicate.particle == "を" and not is_feat else ""
+    )
     return _light(replace(predicate, shape=Shape.LIGHT, rest=noun, verb=verb, said=said), offered)
 
 
@@ -207,7 +209,9 @@ def _light(predicate: Predicate, offered: Offered) -> Clause:
 def _state(predicate: Predicate, offered: Offered) -> Clause:
     arguments = arguments_of(predicate)
     subject = arguments.bare or arguments.subject or offered.topic or offered.actor
-    is_countable = subject.endswith(words("headlines.quantities")) or predicate.said.endswith(("位になった", "%を超えた"))
+    is_countable = subject.endswith(words("headlines.quantities")) or predicate.said.endswith(
+        ("位になった", "%を超えた")
+    )
     if not subject or arguments.has("を") or (is_place(subject) and not is_country(subject)):
         raise UnclearError
     if predicate.word == "amount" and not is_countable:

@@ -4,8 +4,8 @@ from itertools import pairwise
 
 from model_server.languages.ja.headline.pieces import Kind, Piece, cut
 
-_MAX_LENGTH = 50
-_MAX_PIECES = 4
+_MAX_LENGTH = 44
+_MAX_PIECES = 3
 _ENOUGH = 20
 
 
@@ -15,7 +15,7 @@ def quote_headline(title: str, *, keep_places: bool = False) -> str | None:
     pieces = list(whole)
     while len(pieces) > 1 and _is_spare(pieces, whole[len(pieces) :], keep_places):
         pieces.pop()
-    if not any(map(_tells, pieces)) or any(piece.kind is Kind.QUESTION for piece in pieces[1:]):
+    if not any(map(_tells, pieces)) or any(piece.kind is Kind.QUESTION for piece in pieces):
         return None
     text = "".join(piece.text + _joint(piece, following) for piece, following in pairwise(pieces)) + pieces[-1].text
     if not keep_places and (len(text) > _MAX_LENGTH or text.count("、") > _MAX_PIECES):
@@ -54,4 +54,4 @@ def _joint(piece: Piece, following: Piece) -> str:
     if following.kind is Kind.SOURCE:
         return "と"
     is_speech = piece.kind is Kind.ACTOR and following.kind is Kind.QUOTATION
-    return "" if is_speech or piece.text.endswith("?") else "、"
+    return "" if is_speech else "、"

@@ -59,7 +59,9 @@ class Piece:
         triples = zip(self.tokens, self.tokens[1:], self.tokens[2:], strict=False)
         first, *rest = self.tokens
         opens_with_words = first.pos == QUOTE and is_statement(first.text) and rest and rest[0].is_a("名詞")
-        return bool(opens_with_words) or any(a.is_a("名詞") and b.pos == QUOTE and c.is_a("名詞") for a, b, c in triples)
+        return bool(opens_with_words) or any(
+            a.is_a("名詞") and b.pos == QUOTE and c.is_a("名詞") for a, b, c in triples
+        )
 
     @property
     def corrects(self) -> bool:

@@ -19,8 +19,8 @@ _MAX_SENTENCE = 260
 _MAX_CUTS = 8
 _MIN_STATEMENT = 14
 # Characters that cost nothing, and how much of the headline each further one must earn.
-_FREE_LENGTH = 38
-_COST = 0.011
+_FREE_LENGTH = 34
+_COST = 0.012
 _ADRIFT = 0.2
 
 _LEARNED = re.compile(

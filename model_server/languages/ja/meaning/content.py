@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Callable
+from itertools import pairwise
 
 from model_server.languages.ja.lexicon import table, word_set, words
 from model_server.languages.ja.meaning.concepts import events_in, keys, keys_of
-from model_server.languages.ja.meaning.polarity import has_negation
+from model_server.languages.ja.meaning.polarity import has_negation, negated_keys
 from model_server.languages.ja.tokens import Token, tokenize
 
 Similarity = Callable[[str, list[str]], float]
@@ -29,6 +30,10 @@ def name_fault(story: str, summary: str, similarity: Similarity) -> str | None:
         is_party |= name in word_set("guard.directions")
         if (is_name and not is_loanword and not _is_abbreviated(name, story) and len(name) > 1) or is_party:
             return f"{name} is not in the story"
+    for stem, suffix in pairwise(tokens):
+        is_name = suffix.text in word_set("meaning.named") and stem.is_a("名詞-一般", "名詞-固有名詞")
+        if is_name and suffix.text in story and stem.text not in story and stem.text not in word_set("meaning.unnamed"):
+            return f"{stem.text}{suffix.text} is not in the story"
     return None
 
 
@@ -56,20 +61,36 @@ def event_fault(story: str, summary: str, similarity: Similarity) -> str | None:
     for token in tokenize(summary):
         groups = keys_of(token.lemma)
         is_claim = token.lemma not in word_set("meaning.loose") and groups & events_in(summary)
-        if is_claim and _narrowest(groups) not in known and token.text not in story:
+        is_restated = has_negation(summary) if "victory" in groups else "cancelling" in groups and has_negation(story)
+        if is_claim and _narrowest(groups) not in known and token.text not in story and not is_restated:
             return f"the story does not say {token.lemma}"
     for word in words("meaning.sweeping"):
         if word in summary and word not in story and "全" not in story:
             return f"the story does not say {word}"
     for pair in table("meaning")["opposites"].items():
         for one, other in (pair, pair[::-1]):
-            if one in told and other in known and one not in known and other not in told and not has_negation(summary):
+            is_new = any(one in keys_of(token.lemma) and token.text not in story for token in tokenize(summary))
+            is_supported = one in (_keys_left_out(story, summary) if is_new else known)
+            if (
+                one in told
+                and other in known - told
+                and not is_supported
+                and not has_negation(summary)
+                and other not in negated_keys(story)
+            ):
                 return f"the story says {other}, not {one}"
     lemmas = [token.lemma for token in tokenize(story) if token.is_content]
     for token in tokenize(summary):
         if _is_new_act(token, story, known) and similarity(token.lemma, lemmas) < _UNRELATED:
             return f"nothing in the story is like {token.lemma}"
     return None
+
+
+def _keys_left_out(story: str, summary: str) -> set[str]:
+    """What a new word may stand for. In 減産で価格が下落, the story's 減産 is already told."""
+    return keys(story) - {
+        key for t in tokenize(story) if t.is_content and t.text in summary for key in keys_of(t.lemma)
+    }
 
 
 def _narrowest(groups: set[str]) -> str:

@@ -44,7 +44,9 @@ def summary_form_fault(summary: str) -> str | None:
     tokens = tokenize(statement)
     if tokens[-1].is_a("助詞-格助詞", "助詞-係助詞") or tokens[0].is_particle("を", "が", "の"):
         return "it is cut off"
-    if any(a.is_a("助詞") and b.is_a("助詞") and a.text + b.text in word_set("guard.clashes") for a, b in pairwise(tokens)):
+    if any(
+        a.is_a("助詞") and b.is_a("助詞") and a.text + b.text in word_set("guard.clashes") for a, b in pairwise(tokens)
+    ):
         return "two particles clash"
     return _grammar_fault(re.sub("「[^」]*」", "「」", statement))
 

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, replace
 from decimal import Decimal
 
-from model_server.languages.ja.lexicon import table, words
+from model_server.languages.ja.lexicon import mentions, table, words
 from model_server.languages.ja.tokens import NUMBER, tokenize
 
 _DIGITS = str.maketrans("〇一二三四五六七八九", "0123456789")
@@ -12,7 +12,7 @@ _SMALL = {"十": 10, "百": 100, "千": 1000}
 _LARGE = {"万": 10**4, "億": 10**8, "兆": 10**12}
 _KANJI_NUMBER = "[〇一二三四五六七八九十百千][〇一二三四五六七八九十百千万億兆]*"
 _FIGURE = re.compile(rf"(?<![A-Za-z\d])(?:{NUMBER}|{_KANJI_NUMBER})|(?<=M){NUMBER}")
-_UNIT = re.compile(r"[かカヵ][月国所]|[ァ-ヶー]+|[^\W\dぁ-ん]|%")
+_UNIT = re.compile(r"[かカヵ][月国所]|[日時]間|[ァ-ヶー]+|[^\W\dぁ-ん]|%")
 _SAME_UNIT = {
     "パーセント": "%",
     "名": "人",
@@ -23,7 +23,7 @@ _SAME_UNIT = {
     "カ所": "か所",
 }
 _ENDS = {"from": "から", "to": "に(?!かけ)|まで[上下増減]", "by": "も?(?:引き|値)?(?:[上下][げが]|増[えや]|減[らっる])"}
-_SPANS = ("年", "か月", "週", "日", "時", "分", "秒")
+_SPANS = ("年", "か月", "週", "日", "日間", "時", "時間", "分", "秒")
 _ROUNDING = Decimal("0.1")
 
 
@@ -87,7 +87,9 @@ def number_fault(title: str, text: str, summary: str) -> str | None:
                 return f"the number {figure.value} is not in the story"
             continue
         alike = [other for other in same if other.unit == figure.unit]
-        is_other_span = figure.unit in _SPANS and all(other.unit in _SPANS for other in same)
+        is_other_span = all(
+            other.unit in _SPANS and other.unit[0] != figure.unit[:1] for other in same
+        ) and figure.unit in (*_SPANS, "回")
         is_unit_taken = any(other.unit == figure.unit for other in known) and all(other.unit for other in same)
         if not alike and figure.unit and (is_unit_taken or is_other_span):
             return f"{figure.value} counts something else in the story"
@@ -107,26 +109,28 @@ def number_fault(title: str, text: str, summary: str) -> str | None:
 def _rounds(figure: Figure, source: Figure) -> bool:
     if (figure.unit, source.unit) == ("割", "%"):
         figure = replace(figure, value=figure.value * 10, unit="%", vagueness=figure.vagueness or frozenset({"about"}))
-    if (
-        figure.unit != source.unit
-        or not figure.vagueness
-        or abs(figure.value - source.value) > source.value * _ROUNDING
-    ):
+    gap = abs(figure.value - source.value)
+    # 160 may stand for 158, but 148 may not.
+    last_digit = Decimal(1).scaleb(int(figure.value.normalize().as_tuple().exponent))
+    if figure.unit != source.unit or not figure.vagueness or gap > source.value * _ROUNDING or gap >= last_digit:
         return False
-    return "about" in figure.vagueness or ("over" in figure.vagueness) == (source.value > figure.value)
+    return figure.vagueness == {"about"} or ("over" in figure.vagueness) == (source.value > figure.value)
 
 
 def _is_implied(figure: Figure, story: str) -> bool:
     """1位 for 優勝, or 2人 for a couple."""
-    return (figure.value == 1 and figure.unit in ("位", "", "つ", "人", "年", "日", "番")) or (figure.value == 2 and bool(re.search("両|夫婦|双子|夫妻|さんと|倍増", story))) or (figure.value == 5 and "半" in story)
+    if figure.value == 1:
+        return figure.unit in ("", "位", "つ", "人", "年", "日", "番", "度", "回")
+    return (
+        mentions(story, f"meaning.implied.{figure.value}")
+        if str(figure.value) in table("meaning")["implied"]
+        else False
+    )
 
 
 def _loses_vagueness(figure: Figure, source: Figure) -> bool:
-    if source.unit in ("月", "日", "時", "分", "号") and not (figure.vagueness and source.vagueness):
+    # In 10時まで and 3日ごろ the number is a point in time.
+    if not source.vagueness or (source.unit in ("月", "日", "時", "分", "号") and not figure.vagueness):
         return False
-    if not source.vagueness or figure.vagueness & source.vagueness:
-        return False
-    # 100余り and 100近く are both about 100, but about 100 is neither over nor under it.
-    return not (figure.vagueness == {"about"} and source.vagueness <= {"over", "under"}) and not (
-        figure.vagueness == {"under"} and source.vagueness == {"about"}
-    )
+    is_turned = ("over" in figure.vagueness) != ("over" in source.vagueness) and figure.vagueness != {"about"}
+    return is_turned or not figure.vagueness & source.vagueness

@@ -42,6 +42,10 @@ def _split(text: str, *, by_undoing: bool) -> tuple[set[str], set[str]]:
     return affirmed, negated
 
 
+def negated_keys(text: str) -> set[str]:
+    return _split(text, by_undoing=False)[1]
+
+
 def has_negation(text: str) -> bool:
     return any(_denies(token) for token in _tokens(text))
 
@@ -64,15 +68,24 @@ def negation_fault(title: str, text: str, summary: str) -> str | None:
             is_main = piece == title or (own & told) or not _is_about_other_piece(summary, title.replace(piece, ""))
             if _ends_negative(piece) and is_main and not _is_copied(summary, story):
                 return "the headline's denial is lost"
-    elif not has_negation(summary) and (lost := {key for key in (negated - affirmed) & told if key in summary}):
-        if lost - _split(summary, by_undoing=True)[1] and keys(summary) <= keys(story):
+    elif not has_negation(summary):
+        acts = {token.lemma for token in tokenize(summary) if token.is_a("動詞", "名詞-サ変")}
+        if lost := ((negated - affirmed) & told & acts) - _split(summary, by_undoing=True)[1]:
             return f"the story denies {min(lost)}"
+    if denied & word_set("meaning.negation.headline_endings") and _is_negative(story) and not has_negation(story):
+        return "a denial is denied"
     for added in sorted((denied - told) & (affirmed - undone - negated)):
         # In other words, a denial may only restate a negative headline. In the story's own word it cannot.
-        is_restated = _is_negative(title) and (added not in title or not any(t.lemma == added and t.is_a("動詞", "名詞-サ変") for t in tokenize(title)))
+        is_restated = _is_negative(title) and (
+            added not in title or not any(t.lemma == added and t.is_a("動詞", "名詞-サ変") for t in tokenize(title))
+        )
         if not is_restated and not re.search(f"[不未無非]{re.escape(added)}|{re.escape(added)}.{{0,2}}[不未無]", story):
             return f"the story does not deny {added}"
-    if any(map(_denies, _tokens(summary)[-4:])) and not _is_negative(story) and not re.search("[不未無非免]", story):
+    if (
+        any(map(_denies, _tokens(summary)[-4:]))
+        and not _is_negative(story)
+        and not re.search("[不未無非免閉廃]", story)
+    ):
         return "the story denies nothing"
     return None
 

@@ -13,7 +13,7 @@ _CONDITION = re.compile(
     rf"{alternatives(words('meaning.condition.lookalikes'))}|({alternatives(words('meaning.condition.story'))})"
 )
 # と after a verb is "if", unless it closes what somebody said.
-_IF = re.compile(r"(?:[るつくうす]|ない|だ)と(?!、?[^、]{0,12}(?:言|話|述|発表|主張|し[てた]|いう|表明))")
+_IF = re.compile(r"(?:[るつくうす]|ない|だ)と(?!、?[^、]{0,12}(?:言|話|述|伝え|発表|主張|し[てた]|いう|表明))")
 _HEADLINE_DOUBT = re.compile(r"(?<![ほのいる何])か(?=$|[ 、])")
 _HEADLINE_QUOTE = re.compile(r"[「“]([^」”]*[がはを][^」”]*|(?<=は「)[^」”]*)[」”]")
 # A new subject or a finished clause ends the reach of a later qualifier.
@@ -52,7 +52,9 @@ def _speaker_fault(title: str, text: str, summary: str) -> str | None:
     speaker = _speaker(summary)
     if not quoted or not speaker:
         return None
-    speakers = title[: quoted.end(1)] + "".join(_speaker(sentence) for sentence in sentences(text)[:1]) + title[quoted.end() :]
+    speakers = (
+        title[: quoted.end(1)] + "".join(_speaker(sentence) for sentence in sentences(text)[:1]) + title[quoted.end() :]
+    )
     is_known = bigrams(speaker) & bigrams(spoken_words(speakers + "が", title)) or set(speaker) & set(quoted[1])
     return None if is_known or speaker in word_set("meaning.attribution.anyone") else f"it is not {speaker} who says so"
 

@@ -27,12 +27,14 @@ def tense_fault(title: str, text: str, statement: str, published: datetime | Non
     verbs = [token for token in tokenize(statement) if token.is_content]
     if not verbs:
         return None
+    is_done = not (_plans(title, published) or has_word(text, "meaning.plan.markers") or lies_ahead(text, published))
+    if is_done and not text and any(word in statement and word not in title for word in words("guard.new_plans")):
+        return "the story says that it has happened"
+    if statement.endswith("している") and title.endswith(
+        tuple(f"{verbs[-1].lemma}{end}" for end in words("guard.to_come"))
+    ):
+        return "the story says that it is still to come"
     if not is_past(statement) and is_ahead(statement):
-        is_done = (
-            not _plans(title, published)
-            and not has_word(text, "meaning.plan.markers")
-            and not lies_ahead(text, published)
-        )
         first = plain_form("".join(sentences(text)[:1])) or ""
         has_happened = not text or (is_past(first) and not re.search("[うくぐすつぬぶむる](と|こと)|制度|条件", first))
         is_said_plan = has_word(statement, "guard.plain_plans")
@@ -40,7 +42,6 @@ def tense_fault(title: str, text: str, statement: str, published: datetime | Non
         acts = [verb for verb in verbs if verb.lemma not in word_set("meaning.plan.markers")]
         if is_said_plan and acts and text and _readings(acts[-1], "", text, published) == [False]:
             return "the story says that it has happened"
-        is_own_word &= not any(word in statement and word not in title + text for word in words("guard.new_plans"))
         return "the story says that it has happened" if is_done and has_happened and not is_own_word else None
     if (
         not is_past(statement)
@@ -49,7 +50,9 @@ def tense_fault(title: str, text: str, statement: str, published: datetime | Non
     ):
         return None
     readings = _readings(verbs[-1], title, text, published)
-    is_told_as_past = is_past(plain_form("".join(sentences(text)[:1])) or "") and not has_word(text, "meaning.plan.markers")
+    is_told_as_past = is_past(plain_form("".join(sentences(text)[:1])) or "") and not has_word(
+        text, "meaning.plan.markers"
+    )
     is_plan = all(readings) if readings else _plans(title, published) and not (is_told_as_past and "発表" not in text)
     return "the story says that it is still to come" if is_plan else None
 
