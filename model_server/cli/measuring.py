@@ -27,6 +27,7 @@ def evaluate(
 ) -> None:
     """Measure openers and print the figures as JSON. With no file, check the corpus."""
     from model_server.languages.ja.corpus import load_corpus
+    from model_server.languages.ja.kinds import load_kinds
     from model_server.talk.knowledge import knowledge
     from model_server.training import measures
     from model_server.training.corpus_check import check_corpus
@@ -66,7 +67,7 @@ def evaluate(
         figures[str(people)] = measures.measure_remarks(knowledge(parts.settings.vectors), openers)
     if figures:
         return _show(figures)
-    _show(checked := check_corpus(load_corpus()))
+    _show(checked := check_corpus(load_corpus(), load_kinds()))
     raise typer.Exit(int(bool(checked["faults"])))
 
 

@@ -87,7 +87,11 @@ def _row(parts: "Parts", story: Story, result: "Opener | Skipped", lead_in: str,
     from model_server.talk.composer import Skipped
     from model_server.vocabulary import Emotion, Tone
 
-    row = {"id": story.id, "title": story.title, "published": story.published and story.published.isoformat()}
+    row: dict[str, Any] = {
+        "id": story.id,
+        "title": story.title,
+        "published": story.published and story.published.isoformat(),
+    }
     row |= dict.fromkeys(_FIELDS) | {"tone": result.mood and result.mood.tone}
     if isinstance(result, Skipped):
         return row | {"skipped": result.reason}

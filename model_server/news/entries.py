@@ -42,7 +42,7 @@ def parse_date(raw: str, zone: ZoneInfo) -> datetime | None:
     # 01/05/2026 is January or May, depending on who wrote it.
     if not raw or len(raw) > _MAX_DATE or re.match(r"\d\d?[-/.]\d\d?[-/.]\d", raw):
         return None
-    parsed = dateparser.parse(
+    parsed: datetime | None = dateparser.parse(
         raw,
         languages=["en", "ja"],
         settings={"STRICT_PARSING": True, "PARSERS": ["timestamp", "absolute-time"], "DATE_ORDER": "YMD"}

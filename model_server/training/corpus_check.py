@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from model_server.languages.ja.corpus import Example
 from model_server.languages.ja.guard import is_cheerful
+from model_server.languages.ja.kinds import Kind
 from model_server.languages.ja.tokens import bigrams
 from model_server.training.rows import Figures, percent
 from model_server.vocabulary import CHEERFUL, TOPICS, Act, Tone
@@ -16,9 +17,11 @@ _MIN_TOPIC_SHARE = 0.01
 _MIN_SHARE = 0.1
 
 
-def check_corpus(corpus: Sequence[Example]) -> Figures:
+def check_corpus(corpus: Sequence[Example], kinds: Sequence[Kind]) -> Figures:
     stories = [example for example in corpus if example.flag is None]
     remarks = [remark for example in stories for remark in example.remarks]
+    of_kinds = [remark for kind in kinds for remark in kind.remarks]
+    sober = (remark for kind in kinds if kind.tones != {Tone.GLAD} for remark in kind.remarks)
     faults = [
         *(f"the id {key} is used twice" for key, count in Counter(e.id for e in corpus).items() if count > 1),
         *_near_duplicates(corpus),
@@ -28,6 +31,7 @@ def check_corpus(corpus: Sequence[Example]) -> Figures:
         *_too_few(
             ("leads" if example.text else "headlines" for example in stories), ("leads", "headlines"), _MIN_SHARE
         ),
+        *(f"{remark.text} is cheerful, and its kind is not glad" for remark in sober if is_cheerful(remark.text)),
         *(fault for example in stories for fault in _row_faults(example)),
     ]
     distinct = len({remark.text for remark in remarks})
@@ -37,6 +41,8 @@ def check_corpus(corpus: Sequence[Example]) -> Figures:
         "stories": len(stories),
         "flagged stories": len(corpus) - len(stories),
         "remarks": len(remarks),
+        "kinds of event": len(kinds),
+        "remarks for kinds": len(of_kinds),
         "distinct remarks %": percent(distinct, len(remarks)),
         "tones": dict(Counter(example.tone.value for example in stories)),
         "acts": dict(Counter(remark.act.value for remark in remarks)),

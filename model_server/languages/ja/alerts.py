@@ -30,7 +30,7 @@ def alert_in(title: str) -> Alert | None:
 def lifts(lifting: str, warning: str) -> bool:
     """Whether the lifting covers the whole warning. One that names no place covers every place."""
     lifted, warned = places_in(lifting), places_in(warning)
-    covers = not lifted or bool(warned and (warned <= lifted or lifted <= warned and _innermost(warning) in lifted))
+    covers = not lifted or bool(warned and (warned <= lifted or (lifted <= warned and _innermost(warning) in lifted)))
     return bool(hazards(lifting) & hazards(warning)) and covers
 
 

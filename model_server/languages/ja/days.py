@@ -25,7 +25,7 @@ def settle_days(text: str, published: datetime | None) -> str:
         offset, part_of_day = _DAYS[match["word"]]
         particle = match["particle"] or ""
         if match["date"]:
-            return match["date"].strip("()") + part_of_day + particle
+            return f"{match['date'].strip('()')}{part_of_day}{particle}"
         if local is None:
             return ""
         # A comma keeps 6日 from running into the number or noun beside it.

@@ -2,7 +2,7 @@
 
 from model_server.languages.ja.days import settle_days
 from model_server.languages.ja.lexicon import mentions, words
-from model_server.languages.ja.meaning.bindings import binding_fault, speaker_swap_fault
+from model_server.languages.ja.meaning.bindings import binding_fault
 from model_server.languages.ja.meaning.concepts import events_in, keys
 from model_server.languages.ja.meaning.content import Similarity, event_fault, name_fault
 from model_server.languages.ja.meaning.form import MAX_REMARK, sentence_fault, statement_of, summary_form_fault
@@ -10,6 +10,7 @@ from model_server.languages.ja.meaning.numbers import number_fault
 from model_server.languages.ja.meaning.polarity import negation_fault
 from model_server.languages.ja.meaning.qualifiers import attribution_fault, condition_fault, suspicion_fault
 from model_server.languages.ja.meaning.roles import role_fault
+from model_server.languages.ja.meaning.speakers import speaker_swap_fault
 from model_server.languages.ja.meaning.tense import tense_fault
 from model_server.languages.ja.tidy import spoken_words, without_asides
 from model_server.languages.ja.tokens import bigrams

@@ -23,7 +23,7 @@ def plain_form(sentence: str) -> str | None:
     ):
         if text.endswith(polite):
             before = [token for token in tokens if token.end <= len(text) - len(polite)]
-            if not before or not before[-1].is_a("動詞") and before[-1].lemma != "ある":
+            if not before or (not before[-1].is_a("動詞") and before[-1].lemma != "ある"):
                 return None
             verb = Verb("いる", "一段") if before[-1].lemma == "おる" else Verb.of(before[-1])
             return text[: before[-1].start] + str(getattr(verb, form))

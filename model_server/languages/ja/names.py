@@ -18,10 +18,8 @@ def _is_foreign(text: str) -> bool:
 
 
 def is_prefecture(text: str) -> bool:
-    return (
-        text in word_set("names.classes.@都道府県")
-        or text[:-1] in word_set("names.classes.@都道府県")
-        and text[-1] in "都府県"
+    return text in word_set("names.classes.@都道府県") or (
+        text[:-1] in word_set("names.classes.@都道府県") and text[-1] in "都府県"
     )
 
 

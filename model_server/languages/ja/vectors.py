@@ -26,7 +26,8 @@ class WordVectors:
     @classmethod
     def from_file(cls, path: Path) -> Self:
         """Reads word2vec's text format. The line of counts at the top may be left out."""
-        rows, vectors = {}, []
+        rows: dict[str, int] = {}
+        vectors: list[Vector] = []
         try:
             with path.expanduser().open(encoding="utf-8-sig") as file:
                 for word, *values in filter(None, map(str.split, file)):

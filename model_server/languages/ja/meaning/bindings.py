@@ -1,20 +1,18 @@
-"""A name, a number or a speaker of the story, put where the story has another."""
+"""A name or a number of the story, put where the story has another."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import dropwhile, takewhile
 
-from model_server.languages.ja.lexicon import mentions, word_set
-from model_server.languages.ja.meaning.concepts import keys, keys_of
-from model_server.languages.ja.tokens import Token, Tokens, tokenize
+from model_server.languages.ja.lexicon import word_set
+from model_server.languages.ja.meaning.concepts import keys_of
+from model_server.languages.ja.tokens import Tokens, tokenize
 from model_server.news.clean import sentences
 
 _REACH = 8
 _FADING = 0.85
 _MARGIN = 0.9
-_QUOTED = re.compile(r"([^ 、。「」]+?)(?:は|が)?[ 、]?「([^」]+)」")
-_ECHO = 0.6
 
 
 @dataclass(frozen=True)
@@ -93,37 +91,3 @@ def _context(tokens: Tokens, kinds: list[str], side: range, kind: str) -> Iterat
         if tokens[index].is_content and not kinds[index] and not tokens[index].is_a("名詞-接尾"):
             yield tokens[index].lemma, _FADING**count
             count += 1
-
-
-def speaker_swap_fault(title: str, text: str, summary: str) -> str | None:
-    """One party's words in another's mouth."""
-    told, story = keys(summary), f"{title}。{text}"
-    subjects = [_subject(tokenize(summary), index) for index, t in enumerate(tokenize(summary)) if _marks_subject(t)]
-    for match in _QUOTED.finditer(story):
-        words = [token for token in tokenize(match[2]) if token.is_content]
-        if not words or sum(bool(keys_of(token.lemma) & told) for token in words) < _ECHO * len(words):
-            continue
-        speakers = "".join(other[1] for other in _QUOTED.finditer(story) if keys(other[2]) & keys(match[2]))
-        if any(
-            token.text in summary
-            for token in tokenize(match[1])[-2:]
-            if token.is_content and not token.is_a("名詞-接尾")
-        ):
-            continue
-        for subject in subjects:
-            is_party = re.search(rf"(?:^|[ 、。]){re.escape(subject)}側?(?:は|「)", story)
-            is_party = is_party or (
-                not text and subject[:3] in title and mentions(summary, "meaning.attribution.summary")
-            )
-            if subject and is_party and subject not in speakers + match[2]:
-                return f"it is not {subject} who says so"
-    return None
-
-
-def _marks_subject(token: Token) -> bool:
-    return token.is_particle("が", "は") and not token.is_a("助詞-接続")
-
-
-def _subject(tokens: Tokens, mark: int) -> str:
-    start = next((index + 1 for index in reversed(range(mark)) if not tokens[index].is_nominal), 0)
-    return "".join(token.text for token in tokens[start:mark]).removesuffix("側")

@@ -48,7 +48,7 @@ def keys_of(word: str) -> set[str]:
 
 
 def events_in(text: str) -> set[str]:
-    return keys(text) & table("meaning")["events"].keys()
+    return keys(text).intersection(table("meaning")["events"])
 
 
 def has_word(text: str, path: str) -> bool:

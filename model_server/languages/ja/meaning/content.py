@@ -95,7 +95,7 @@ def _keys_left_out(story: str, summary: str) -> set[str]:
 
 def _narrowest(groups: set[str]) -> str:
     """優勝 is a victory, but not every victory is a title."""
-    events = sorted(groups & table("meaning")["events"].keys())
+    events = sorted(groups.intersection(table("meaning")["events"]))
     return min(events, key=lambda name: len(words(f"meaning.events.{name}")))
 
 
