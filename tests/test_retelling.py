@@ -89,7 +89,13 @@ def test_relative_days_become_dates(written, said):
 
 
 @pytest.mark.parametrize(
-    ("written", "said"), [("米大統領", "アメリカ大統領"), ("米の価格", "米の価格"), ("力士の豪ノ海", "力士の豪ノ海")]
+    ("written", "said"),
+    [
+        ("米大統領", "アメリカ大統領"),
+        ("米の価格", "米の価格"),
+        ("力士の豪ノ海", "力士の豪ノ海"),
+        ("ロバーツ監督", "ロバーツ監督"),
+    ],
 )
 def test_a_short_country_name_is_spelled_out_only_when_it_is_one(written, said):
     assert spoken_words(written, written) == said

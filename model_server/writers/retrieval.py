@@ -17,7 +17,7 @@ from model_server.writers.sif import Sif
 _NEIGHBOURS = 600
 # A shared word in a story less alike than this is a coincidence.
 _MIN_COSINE = 0.3
-_MIN_SCORE = 0.85
+_MIN_SCORE = 0.92
 # A remark for a kind of event has no story, and counts as one this near.
 _KIND_NEARNESS = 0.74
 # The tones of corpus stories that may lend a remark, besides the story's own.
@@ -62,7 +62,8 @@ class RetrievalWriter:
 
     def _scored(self, story: Story, mood: Mood, summary: str) -> Iterator[tuple[float, Remark]]:
         grounds = Grounds.of(story, summary)
-        cosines = self._sif.nearest(f"{story.title}\n{summary}", _NEIGHBOURS)
+        told = f"{story.title}\n{summary}"
+        cosines, gist = self._sif.nearest(told, _NEIGHBOURS), self._sif.embed(told)
         for source, stock in dict.fromkeys(pair for word in grounds.heard for pair in self._by_word.get(word, ())):
             nearness = self._nearness(source, mood, cosines)
             if nearness is None or (matches := grounds.matches(stock)) is None:
@@ -70,9 +71,11 @@ class RetrievalWriter:
             text = grounds.fill(stock, matches)
             score = (
                 nearness
+                # Of several words that match, the remark should be about the one that the story is about.
+                + 0.45 * float(self._sif.embed(text) @ gist)
                 + 0.04 * max(self._rarity(grounds.heard[word]) for word in matches)
                 + 0.08 * (len(matches) > 1)
-                + 0.10 * max(grounds.lateness[word] for word in matches)
+                + 0.06 * max(grounds.lateness[word] for word in matches)
                 + 0.10 * any(grounds.heard[word] in story.title for word in matches)
                 + 0.25 * (stock.emotion in CHEERFUL)
             )
@@ -81,8 +84,10 @@ class RetrievalWriter:
     def _nearness(self, source: int | Kind, mood: Mood, cosines: dict[int, float]) -> float | None:
         """None if the source is too unlike this story to lend it a remark."""
         if isinstance(source, Kind):
-            fits = mood.tone in source.tones and (not source.topics or mood.topic in source.topics)
-            return _KIND_NEARNESS if fits else None
+            if source.tones.isdisjoint({mood.tone, *_NEAR_TONES[mood.tone]}):
+                return None
+            is_other_topic = bool(source.topics) and mood.topic not in source.topics
+            return _KIND_NEARNESS - 0.12 * (mood.tone not in source.tones) - 0.2 * is_other_topic
         example, cosine = self._corpus[source], cosines.get(source, 0.0)
         if cosine < _MIN_COSINE or example.tone not in {mood.tone, *_NEAR_TONES[mood.tone]}:
             return None

@@ -3,18 +3,19 @@
 from collections.abc import Collection, Iterator
 
 from model_server.languages.ja.headline.frame import quote_headline
-from model_server.languages.ja.headline.retell import retell_headline, subject_of
+from model_server.languages.ja.headline.retell import retell_headline
 from model_server.languages.ja.hearsay import pass_on, pick
-from model_server.languages.ja.lead.retell import is_adrift, retell_lead, worth
+from model_server.languages.ja.lead.anchor import anchored
+from model_server.languages.ja.lead.retell import retell_lead, worth
 from model_server.languages.ja.tidy import spoken_words
 from model_server.news.story import Story
 from model_server.vocabulary import Mood, Remark, Tone
 
-_LEADS_TRIED = 6
+_LEADS_TRIED = 10
 _LONGEST_LEAD = 88
 # A lead has a reporter's grammar, so it wins unless it is long or misses much of the headline.
-_HEADLINE_WORTH = 0.36
-_FRAME_WORTH = -0.05
+_HEADLINE_WORTH = 0.33
+_FRAME_WORTH = -1.0
 
 
 class RulesWriter:
@@ -26,10 +27,12 @@ class RulesWriter:
         def told(statement: str) -> str:
             return pass_on(spoken_words(statement, story.whole), tone, story.title)
 
-        leads = [lead for lead in retell_lead(story.title, story.text, story.published) if len(lead) <= _LONGEST_LEAD]
-        ranked = [(worth(lead, story.title), told(_anchored(lead, story.title))) for lead in leads[:_LEADS_TRIED]]
+        statements = retell_lead(story.title, story.text, story.published)[:_LEADS_TRIED]
+        leads = [anchored(statement, story.title, story.text) for statement in statements]
+        ranked = [(worth(lead, story.title), told(lead)) for lead in leads if len(lead) <= _LONGEST_LEAD]
         if headline := retell_headline(story.title, story.published):
-            ranked.append((_HEADLINE_WORTH, told(headline)))
+            # A headline quotes people without their particles.
+            ranked.append((_HEADLINE_WORTH / (2 if "」と" in headline else 1), told(headline)))
         if quoted := quote_headline(story.title, keep_places=mood.alert is not None):
             frame = pick(f"speech.frames.{tone}", story.title)
             ranked.append((_FRAME_WORTH, f"{spoken_words(quoted, story.whole)}{frame}。"))
@@ -38,9 +41,3 @@ class RulesWriter:
 
     def remarks(self, story: Story, mood: Mood, summary: str, recent: Collection[str]) -> Iterator[Remark]:
         yield from ()
-
-
-def _anchored(lead: str, title: str) -> str:
-    """A lead may count on its headline to say who or where."""
-    subject = subject_of(title)
-    return subject + lead if subject and is_adrift(lead, title) and not is_adrift(subject, title) else lead

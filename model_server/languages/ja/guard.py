@@ -64,5 +64,6 @@ def remark_fault(story: Story, summary: str, tone: Tone, remark: str, similarity
         return "it mourns and nobody has died"
     if len(bigrams(remark) - bigrams(summary)) < 1 < len(bigrams(remark)):
         return "it repeats the summary"
-    said = f"{story.whole}\n{summary}"
+    # The listener knows only what was just said.
+    said = f"{story.title}\n{summary}"
     return number_fault(said, "", remark) or name_fault(said, remark, similarity)

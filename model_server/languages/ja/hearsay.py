@@ -56,6 +56,11 @@ def pass_on(statement: str, tone: Tone, seed: str) -> str:
     return f"{statement}{ending}。"
 
 
+def link_to(subject: str) -> str:
+    """Follows a subject and leaves its part in the news open, as a headline does."""
+    return pick("speech.links", subject)
+
+
 def pick(path: str, seed: str) -> str:
     choices = words(path)
     return choices[zlib.crc32(seed.encode()) % len(choices)]

@@ -80,8 +80,8 @@ def _country(text: str, tokens: Tokens, index: int, story: str) -> str | None:
         return f"{country}と"
     if following.text in ("軍", "側", "政府", "メディア", "大統領", "議会", "企業", "経済", "当局"):
         return country
-    # Before a Japanese name, as in 豪ノ山 or 伊之助, it is part of that name.
-    is_foreign_name = re.match("[ァ-ヶー]{3}|[A-Z]{2}", text[following.start :])
+    # Before a Japanese name, as in 豪ノ山 or 伊之助, it is part of that name. So is the ロ of ロバーツ.
+    is_foreign_name = token.text != "ロ" and re.match("[ァ-ヶー]{3}|[A-Z]{2}", text[following.start :])
     if text.startswith(words("names.after_country"), following.start) or is_foreign_name:
         return f"{country}の"
     stands_alone = following.is_particle("が", "は", "に", "と", "の", "へ", "で", "から") or following.text in "、・"

@@ -7,6 +7,7 @@ from itertools import pairwise
 from model_server.languages.ja.headline.predicate import Predicate
 from model_server.languages.ja.headline.quotations import QUOTE, is_statement
 from model_server.languages.ja.lexicon import alternatives, word_set, words
+from model_server.languages.ja.names import is_actor
 from model_server.languages.ja.tokens import NUMBER, Tokens, spell
 
 _TIME_SPAN = re.compile(rf"約?{NUMBER}(?:[^\dぁ-ん]{{1,3}}?|か月半?){alternatives(words('headlines.time_endings'))}$")
@@ -52,7 +53,11 @@ class Arguments:
         for index in reversed(range(len(self.marked))):
             if self.marked[index].is_particle("が", "は"):
                 return spell(self.marked[:index])
-            if self.marked[index].form == "基本形" and not spell(self.marked[index + 1 :]).startswith(("と", "よう")):
+            token, before = self.marked[index], spell(self.marked[:index])
+            # In 県が新しい橋を, unlike 背が高い人を, the adjective is not the subject's own.
+            if token.is_a("形容詞") and before.endswith("が") and is_actor(before[:-1]):
+                continue
+            if token.form == "基本形" and not spell(self.marked[index + 1 :]).startswith(("と", "よう")):
                 return ""
         return ""
 

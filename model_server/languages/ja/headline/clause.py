@@ -7,7 +7,7 @@ from model_server.languages.ja.conjugate import Verb
 from model_server.languages.ja.headline.arguments import Arguments, UnclearError, arguments_of
 from model_server.languages.ja.headline.predicate import Mode, Predicate, Shape, find_predicate
 from model_server.languages.ja.headline.quotations import is_statement, tokens_with_quotations
-from model_server.languages.ja.lexicon import table, word_set, words
+from model_server.languages.ja.lexicon import mentions, table, word_set, words
 from model_server.languages.ja.names import has_title, is_actor, is_country, is_person, is_place
 from model_server.languages.ja.tokens import spell
 
@@ -156,7 +156,7 @@ def _intransitive(predicate: Predicate, verb: Verb, arguments: Arguments, offere
             clause, subject = Clause("", used_actor=True), offered.actor
         elif bare and (is_actor(bare) or predicate.is_in("of_things") or arguments.has(particle)):
             particle = "が"
-        elif offered.topic and (particle == "が" or not predicate.is_in("saying")):
+        elif offered.topic and (particle == "が" or predicate.is_in("of_things")):
             clause, subject = Clause("", used_topic=True), offered.topic
         elif not bare and before and predicate.is_in("incidents") and not arguments.has("と"):
             return Clause(
@@ -180,6 +180,9 @@ def _as_noun(predicate: Predicate, offered: Offered) -> Clause:
         raise UnclearError
     noun = (*predicate.rest, *tokens_with_quotations(predicate.word))
     is_feat = predicate.is_in("feats")
+    # 早期の訪中 is a hope.
+    if predicate.mode is Mode.FACT and mentions(spell(predicate.rest), "headlines.hopes"):
+        raise UnclearError
     verb = Verb.parse("を果たす" if is_feat else "をする")
     said = (
         "がある" if predicate.is_in("incidents") else "が行われる" if predicate.particle == "を" and not is_feat else ""

@@ -3,6 +3,8 @@
 from itertools import pairwise
 
 from model_server.languages.ja.headline.pieces import Kind, Piece, cut
+from model_server.languages.ja.lexicon import words
+from model_server.languages.ja.tokens import tokenize
 
 _MAX_LENGTH = 44
 _MAX_PIECES = 3
@@ -17,10 +19,19 @@ def quote_headline(title: str, *, keep_places: bool = False) -> str | None:
         pieces.pop()
     if not any(map(_tells, pieces)) or any(piece.kind is Kind.QUESTION for piece in pieces):
         return None
+    # With no name in it, the words need the place that was dropped.
+    if not _has_name(pieces):
+        pieces = [piece for piece in whole if piece.kind is Kind.PLACE and piece not in pieces] + pieces
     text = "".join(piece.text + _joint(piece, following) for piece, following in pairwise(pieces)) + pieces[-1].text
-    if not keep_places and (len(text) > _MAX_LENGTH or text.count("、") > _MAX_PIECES):
+    is_lost = len(pieces) > 2 and not _has_name(pieces)
+    if not keep_places and (is_lost or len(text) > _MAX_LENGTH or text.count("、") > _MAX_PIECES):
         return None
     return f"「{text.replace('「', '『').replace('」', '』')}」"
+
+
+def _has_name(pieces: list[Piece]) -> bool:
+    tokens = (token for piece in pieces for token in tokenize(piece.text))
+    return any(piece.kind is Kind.ACTOR for piece in pieces) or any(t.is_a("名詞-固有名詞") for t in tokens)
 
 
 def _tells(piece: Piece) -> bool:
@@ -34,8 +45,10 @@ def _is_spare(pieces: list[Piece], dropped: list[Piece], keep_places: bool) -> b
         return not keep_places
     if last.kind is Kind.QUESTION:
         return True
-    if last.corrects or last.kind is Kind.SOURCE:
+    if last.corrects or last.kind is Kind.SOURCE or last.text.endswith(words("headlines.charges")):
         return False
+    if dropped and last.tokens[-1].form == "連用形":
+        return True
     led_into_dropped = dropped and dropped[0].kind not in (Kind.PLACE, Kind.QUESTION)
     if last.kind in (Kind.ACTOR, Kind.ADJUNCT, Kind.NOUN) and led_into_dropped and rest[-1].kind is not Kind.QUOTATION:
         return True

@@ -110,7 +110,7 @@ def _split_comment(earlier: list[Piece], piece: Piece) -> list[Piece]:
         return []
     *_, particle, words_ = piece.tokens
     about = make_piece(piece.text[: particle.start])
-    is_comment = particle.is_particle("を", "に") and words_.pos == QUOTE and is_statement(words_.text)
+    is_comment = particle.is_particle("を") and words_.pos == QUOTE and is_statement(words_.text)
     is_subject = about.is_noun_phrase and about.kind not in (Kind.ACTOR, Kind.PLACE)
     return [about, make_piece(words_.text)] if is_comment and is_subject else []
 

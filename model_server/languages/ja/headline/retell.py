@@ -11,15 +11,15 @@ from model_server.languages.ja.headline.clause import Clause, Offered, realize
 from model_server.languages.ja.headline.pieces import Kind, Piece, cut, make_piece
 from model_server.languages.ja.headline.predicate import Mode, Shape
 from model_server.languages.ja.headline.quotations import QUOTATION, is_statement
-from model_server.languages.ja.headline.surroundings import Surroundings, link_to, takes_quotation
+from model_server.languages.ja.headline.surroundings import Surroundings, takes_quotation
 from model_server.languages.ja.lexicon import mentions, word_set, words
 from model_server.languages.ja.names import has_title, is_actor, is_country, is_person
 from model_server.languages.ja.tokens import spell, tokenize
 
 MAX_STATEMENT = 70
 _MAX_JOINED = 56
-# In characters other than hiragana: too little to tell, little enough to want the next clause, and enough alone.
-_EMPTY, _THIN, _WHOLE = 7, 11, 14
+# In characters other than hiragana: too little to tell, and little enough to want the next clause.
+_EMPTY, _THIN = 7, 11
 _TELLING_QUOTATION = 16
 _CONDITION = re.compile("(?:なら(?![ずなぬ])|れば|場合)(?![^「]*」)")
 
@@ -39,13 +39,6 @@ def retell_headline(title: str, published: datetime | None) -> str | None:
         if len(statement) <= MAX_STATEMENT and _weight(statement) >= min(least, _weight(title) * 0.7):
             return statement
     return None
-
-
-def subject_of(title: str) -> str:
-    """Words that name the headline's subject before a statement, if it opens with a short one."""
-    first = next(iter(cut(title)), None)
-    is_name = first and first.kind in (Kind.PLACE, Kind.ACTOR, Kind.NOUN) and len(first.text) <= _WHOLE
-    return first.text + link_to(first.text) if first and is_name else ""
 
 
 def _weight(text: str) -> int:
@@ -178,7 +171,7 @@ def _is_outlook(piece: Piece) -> bool:
 def _stands_alone(statement: str, has_subject: bool) -> bool:
     """Whether it can be understood without the piece before it."""
     is_named = any(token.is_a("名詞-固有名詞") for token in tokenize(statement))
-    return has_subject and is_named and _weight(statement) >= _WHOLE and not mentions(statement, "headlines.pointers")
+    return has_subject and is_named and _weight(statement) >= _THIN and not mentions(statement, "headlines.pointers")
 
 
 def _is_a_report(piece: Piece) -> bool:

@@ -9,7 +9,7 @@ from model_server.languages.ja.headline.clause import Clause
 from model_server.languages.ja.headline.pieces import Kind, Piece
 from model_server.languages.ja.headline.predicate import Mode, Shape
 from model_server.languages.ja.headline.quotations import is_statement
-from model_server.languages.ja.hearsay import pick
+from model_server.languages.ja.hearsay import link_to
 from model_server.languages.ja.lexicon import word_set, words
 from model_server.languages.ja.names import has_title, is_actor, is_body, is_country, is_person, is_prefecture
 from model_server.languages.ja.tokens import spell
@@ -96,7 +96,7 @@ class Surroundings:
         is_statement_ = predicate and (predicate.finite or predicate.shape is Shape.STATE or "」と" in piece.text)
         if not piece.is_noun_phrase or is_statement_ or len(piece.text) > _LONGEST_TOPIC or piece.is_jumbled:
             return False
-        if self.topic or piece.kind is Kind.PLACE:
+        if self.topic or piece.kind is Kind.PLACE or (_is_outcome(piece) and any(t.is_a("名詞-数") for t in tokens)):
             return False
         is_figure = any(token.is_a("名詞-数") for token in tokens[-2:]) and not piece.text.endswith(("号", "号機"))
         is_verdict = len(tokens) > 1 and piece.text.endswith("」") and tokens[-2].is_a("名詞-サ変", "助詞")
@@ -167,7 +167,7 @@ class Surroundings:
 
     def _idle_actor(self, clause: Clause) -> str:
         """A name before a clause that has a subject of its own."""
-        if self.topic or self.settings or (is_person(self.actor) and not _is_about_figures(self.main)):
+        if self.topic or self.settings or (is_person(self.actor) and not clause.text.endswith("位になった")):
             raise UnclearError
         if is_person(clause.text.partition("が")[0]):
             return f"{self.actor}の"
@@ -260,8 +260,3 @@ def _topic_particle(topic: Piece, main: Piece) -> str:
     if _is_about_figures(main) and not topic.predicate and not re.search("[はもが]", main.text):
         return "は、"
     return "について、" if topic.text.endswith(words("headlines.issues")) else link_to(topic.text)
-
-
-def link_to(topic: str) -> str:
-    """Names a subject and leaves its part in the news open, as a headline does."""
-    return pick("speech.links", topic)

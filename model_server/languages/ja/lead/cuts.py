@@ -21,6 +21,12 @@ _PAST_DAY = re.compile(
     rf"(?:^|(?<=[はが、でに])){_DAY}{_HOUR}(?:、|(?=[^\dぁ-ん、~・])(?<=[ろぎ前]))|^\d+日の(?=東京|ニューヨーク)"
 )
 
+# What a well-known name needs no more: アメリカの before a president, or プロ野球の before a team.
+_ROLE = re.compile(
+    r"(?:^|(?<=[、はが]))(?:アメリカの(?=[ァ-ヶー]+(?:次期|前|新)?大統領)|ロシアの(?=プーチン)|プロ野球の(?=[^\Wぁ-ん]{2,6}[のはが])"
+    r"|大リーグの(?=[ァ-ヶー]+[のはが])|イスラム組織(?=ハマス)|(?:ことし|去年)\d+月、)"
+)
+
 
 @dataclass(frozen=True)
 class Chunk:
@@ -99,8 +105,9 @@ def _cut_starts(sentence: str, parts: list[Chunk], index: int) -> Iterator[int]:
 
 def _still_acts(sentence: str, later: list[Chunk]) -> bool:
     """Whether the rest of the sentence has a verb for the actor, and not only for another subject."""
-    if any(part.marks("は") and _names_actor(sentence[: part.marks("は")[0].start]) for part in later):
-        return False
+    for topic in (sentence[: mark.start] for part in later for mark in part.marks("は")):
+        if _names_actor(topic) or re.search("[ァ-ヶー]{5}$", topic):
+            return False
     verbs = [token for token in later[-1].tokens if token.is_a("動詞") and token.lemma not in ("なる", "いる")]
     return not verbs or verbs[-1].lemma not in ("れる", "られる")
 
@@ -183,6 +190,8 @@ def epithets(sentence: str) -> Iterator[Range]:
     first, *rest = chunks(sentence)
     if rest and first.ends_with("epithets") and not first.marks("は") and rest[0].tokens[0].is_a("名詞-固有名詞"):
         yield first.start, first.end
+    for match in _ROLE.finditer(sentence):
+        yield match.span()
     for match in re.finditer(r"(?<![^、はがで])\d+歳の(?=[^\Wぁ-ん]{2,8}(?:選手|投手))", sentence):
         yield match.span()
 

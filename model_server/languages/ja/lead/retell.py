@@ -22,6 +22,7 @@ _MIN_STATEMENT = 14
 _FREE_LENGTH = 34
 _COST = 0.012
 _ADRIFT = 0.2
+_BARELY = 0.2
 
 _LEARNED = re.compile(
     r"(?<=[ただるい])ことが、?(?:[^、「」]{1,22}(?:取材|まとめ)(?:など)?で、?)?(?:新たに)?(?:分か|わか|明らかにな)った$"
@@ -54,7 +55,9 @@ def worth(statement: str, title: str) -> float:
 
 
 def is_adrift(statement: str, title: str) -> bool:
-    """Whether the first name in the headline, which says who or where, is missing."""
+    """Whether the headline's first words or first name, which say what, who or where, are missing."""
+    if coverage(statement, spoken_words(title, title).strip().partition(" ")[0]) < _BARELY:
+        return True
     names = (token.text for token in tokenize(title) if token.is_a("名詞-固有名詞") and len(token.text) > 1)
     first = next(names, "")
     return not any(set(name) <= set(statement) for name in (first, spoken_words(first, title)))
