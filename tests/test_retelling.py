@@ -71,7 +71,7 @@ def test_a_headline_in_doubt_is_not_told_as_a_deed(headline):
 
 
 def test_a_quoted_headline_keeps_what_corrects_it():
-    quoted = quote_headline("青葉商事が海外の工場を売却する計画と一部報道 会社側は否定 東京")
+    quoted = quote_headline("青葉商事が海外の工場を売却する計画と一部報道 会社側は否定 今後は?")
     assert quoted == "「青葉商事が海外の工場を売却する計画と一部報道、会社側は否定」"
 
 

@@ -45,7 +45,8 @@ def _missing(tokens: Tokens, index: int) -> str:
         return "を"
     if _continues_with_suru(tokens[index:]) and token.text in word_set("predicates.suru.を"):
         return "を"
-    if not token.is_a("動詞-自立") or is_last or _is_passive(following):
+    is_noun = token.form == "連用形" and following is not None and following.is_particle("を", "が", "の", "に")
+    if not token.is_a("動詞-自立") or is_last or is_noun or _is_passive(following):
         return ""
     if token.lemma in word_set("headlines.subject_verbs"):
         return "が"

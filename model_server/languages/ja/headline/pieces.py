@@ -13,7 +13,7 @@ from model_server.languages.ja.tidy import without_asides, without_glosses
 from model_server.languages.ja.tokens import Token, Tokens, tokenize
 
 _SERIES_LABEL = re.compile(r"^[^ 「]{2,12}[^\d]:")
-_BREAK = re.compile(r"\.{2,}|[!。|]|―+|(?<![A-Za-z]) | (?![A-Za-z])|(?<=\?)|(?<=のおそれ)(?=[一-鿿]{2})")
+_BREAK = re.compile(r"\.{2,}|[!。|]|―+|(?<![A-Za-z]) | (?![A-Za-z]|\d+[A-Za-z])|(?<=\?)|(?<=のおそれ)(?=[一-鿿]{2})")
 _PRIVATE_USE = 0xE000
 _CASES = ("が", "を", "に", "で", "は", "も")
 _LONGEST_TOWN = 5

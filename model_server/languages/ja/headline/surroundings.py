@@ -75,7 +75,11 @@ class Surroundings:
             not predicate or piece.before_comma or self.main.has("を", "と", "に") or predicate.is_in("saying")
         )
         if piece.kind is Kind.PLACE:
+            # As a mere place, a prefecture is written without its 県.
+            governs = predicate and predicate.particle == "を" and not predicate.is_in("official")
+            is_named_in_full = is_prefecture(piece.text) and is_prefecture(piece.text[:-1]) and following is self.main
             is_government = piece.before_comma and piece.text.endswith(("県", "市", "都", "府", "区", "町"))
+            is_government |= bool(governs and is_named_in_full)
             return is_government or (is_country(piece.text) and is_deliberate)
         last = piece.tokens[-1]
         is_name = (
