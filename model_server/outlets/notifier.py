@@ -109,7 +109,7 @@ class Notifier:
             row.next_attempt = now + _FIRST_RETRY * 2**row.attempts
             row.attempts += 1
             sender = prompts_for(subscriber.lang)["card_title"][0]
-            return Notice(reference, subscriber.user_id, subscriber.api_endpoint or "", sender, row.expires)
+            return Notice(reference, subscriber.user_id, subscriber.api_endpoint or "", sender, row.slot, row.expires)
 
     def _record(self, reference: str, state: str, error: str | None) -> None:
         with self.desk.database.transaction() as session:

@@ -36,6 +36,7 @@ class Notice:
     user_id: str
     api_endpoint: str
     sender: str
+    created: datetime
     expires: datetime
 
 
@@ -50,7 +51,7 @@ class ProactiveEvents:
         self._token, self._token_expires = "", clock()
 
     def send(self, notice: Notice) -> None:
-        """Safe to repeat: Amazon knows a notice by its reference id."""
+        """Safe to repeat. The body never changes, since Amazon may take a known id with a new time as an update."""
         host = notice.api_endpoint.rstrip("/")
         if host not in API_HOSTS:
             raise SendError("the subscription names an API host that is not Amazon's")
@@ -87,7 +88,7 @@ class ProactiveEvents:
 
     def _body(self, notice: Notice) -> dict[str, Any]:
         return {
-            "timestamp": _iso(self._clock()),
+            "timestamp": _iso(notice.created),
             "referenceId": notice.reference_id,
             "expiryTime": _iso(notice.expires),
             "event": {

@@ -5,18 +5,19 @@ from collections.abc import Sequence
 from model_server.languages.ja import tone_words
 from model_server.languages.ja.alerts import alert_in
 from model_server.languages.ja.corpus import Example
+from model_server.languages.ja.headline.retell import retell_headline
 from model_server.news.story import Story
 from model_server.talk.classifier import Classifier, Encoder, Features
 from model_server.vocabulary import Alert, Emotion, Flag, Mood, Tone
 from model_server.writers.sif import Sif
 
 # Cheer needs a story with no dark word in it, and little chance of being unwelcome.
-_SURE_GLAD = 0.25
+_SURE_GLAD = 0.3
 _MAYBE_GRAVE = 0.45
 _SURE_GRAVE = 0.65
 _RULES_OUT_GLAD = 0.35
-_NOT_NEWS = 0.42
-_SENSITIVE = 0.45
+_NOT_NEWS, _NOT_NEWS_IF_CLEAR = 0.27, 0.55
+_SENSITIVE = 0.55
 _TEXT_READ = 200
 
 EMOTIONS = {
@@ -54,9 +55,12 @@ class ToneJudge:
 
 
 def _flag(story: Story, odds: dict[Flag | None, float]) -> Flag | None:
-    if tone_words.is_sensitive(story.whole) or odds.get(Flag.SENSITIVE, 0) > _SENSITIVE:
+    if tone_words.is_sensitive(story) or odds.get(Flag.SENSITIVE, 0) > _SENSITIVE:
         return Flag.SENSITIVE
-    return Flag.NOT_NEWS if tone_words.is_not_news(story) or odds.get(Flag.NOT_NEWS, 0) > _NOT_NEWS else None
+    # A column's title seldom has the grammar of a report.
+    is_clear = retell_headline(story.title, story.published) or story.text.endswith("ました。")
+    is_column = odds.get(Flag.NOT_NEWS, 0) > (_NOT_NEWS_IF_CLEAR if is_clear else _NOT_NEWS)
+    return Flag.NOT_NEWS if is_column or tone_words.is_not_news(story) else None
 
 
 def _tone(story: Story, odds: dict[Tone, float]) -> Tone:
@@ -64,7 +68,7 @@ def _tone(story: Story, odds: dict[Tone, float]) -> Tone:
     if tone_words.is_grave(story) or odds[Tone.GRAVE] > (_MAYBE_GRAVE if is_dark else _SURE_GRAVE):
         return Tone.GRAVE
     is_clear = odds[Tone.GRAVE] + odds[Tone.BAD] + odds[Tone.CONTESTED] < _RULES_OUT_GLAD
-    if odds[Tone.GLAD] > _SURE_GLAD and is_clear and not is_dark:
+    if (odds[Tone.GLAD] > _SURE_GLAD or tone_words.is_welcome(story.title)) and is_clear and not is_dark:
         return Tone.GLAD
     # Gladness that is in doubt counts as plain news.
     others = {**odds, Tone.NEUTRAL: odds[Tone.NEUTRAL] + odds[Tone.GLAD], Tone.GLAD: 0}

@@ -14,7 +14,7 @@ from model_server.vocabulary import Mood, Remark, Tone
 _LEADS_TRIED = 10
 _LONGEST_LEAD = 88
 # A lead has a reporter's grammar, so it wins unless it is long or misses much of the headline.
-_HEADLINE_WORTH = 0.33
+_HEADLINE_WORTH, _ROUGH_WORTH = 0.35, 0.1
 _FRAME_WORTH = -1.0
 
 
@@ -31,8 +31,9 @@ class RulesWriter:
         leads = [anchored(statement, story.title, story.text) for statement in statements]
         ranked = [(worth(lead, story.title), told(lead)) for lead in leads if len(lead) <= _LONGEST_LEAD]
         if headline := retell_headline(story.title, story.published):
-            # A headline quotes people without their particles.
-            ranked.append((_HEADLINE_WORTH / (2 if "」と" in headline else 1), told(headline)))
+            # A headline quotes people without their particles, and a link marks a part that was not understood.
+            is_rough = "」と" in headline or "ですが、" in headline
+            ranked.append((_ROUGH_WORTH if is_rough else _HEADLINE_WORTH, told(headline)))
         if quoted := quote_headline(story.title, keep_places=mood.alert is not None):
             frame = pick(f"speech.frames.{tone}", story.title)
             ranked.append((_FRAME_WORTH, f"{spoken_words(quoted, story.whole)}{frame}。"))

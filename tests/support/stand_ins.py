@@ -62,13 +62,14 @@ class Amazon(Loopback):
             return 400
         if self.subscribed.get(body["relevantAudience"]["payload"]["user"]) != f"https://{request.host}":
             return 403
-        if any(sent["referenceId"] == body["referenceId"] for sent in self.delivered):
+        # The same id with another time counts as an update, and rings again.
+        if any(all(sent[key] == body[key] for key in ("referenceId", "timestamp")) for sent in self.delivered):
             return 409
         self.delivered.append(body)
         return 202
 
     def _is_well_formed(self, body):
-        life = datetime.fromisoformat(body["expiryTime"]) - datetime.fromisoformat(body["timestamp"])
+        life = datetime.fromisoformat(body["expiryTime"]) - self.clock()
         payload = body["event"]["payload"]
         return (
             re.fullmatch("[A-Za-z0-9~]{1,100}", body["referenceId"])

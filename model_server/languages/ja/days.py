@@ -60,7 +60,9 @@ def lies_ahead(text: str, published: datetime | None) -> bool:
     today = published.astimezone(ZONES["ja"])
     if years := re.findall(r"(?<!\d)(20\d\d|\d\d(?=年度|年\d+月|年[春夏秋冬]))年", text):
         return max(int(year) % 100 for year in years) > today.year % 100 and min(map(int, years)) % 100 < 60
-    if date := re.search(r"(\d+)月(?:(\d+)日|(?=から|に|末|まで))", text):
+    for part, day_ in table("days")["thirds"].items():
+        text = text.replace(f"月{part}", f"月{day_}日")
+    if date := re.search(r"(\d+)月(?:(\d+)日|(?=から|に|まで))", text):
         if int(date[1]) != today.month:
             return (int(date[1]) - today.month) % 12 <= 5
         return bool(date[2]) and int(date[2]) > today.day

@@ -38,7 +38,7 @@ def summary_fault(story: Story, summary: str, similarity: Similarity) -> str | N
         or attribution_fault(title, text, statement)
         or condition_fault(title, text, statement)
         or role_fault(title, text, statement)
-        or binding_fault(title, text, statement)
+        or binding_fault(spoken_words(title, story.whole), text, statement)
         or speaker_swap_fault(title, text, statement)
     )
 

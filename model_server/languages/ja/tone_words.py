@@ -13,8 +13,9 @@ def _without(text: str, path: str) -> str:
     return re.sub(alternatives(words(path)), " ", text)
 
 
-def is_sensitive(text: str) -> bool:
-    return mentions(_without(text, "tone.not_sensitive"), "tone.sensitive")
+def is_sensitive(story: Story) -> bool:
+    harms_child = has_word(story.title, "tone.children") and mentions(story.title, "tone.violence")
+    return harms_child or mentions(_without(story.whole, "tone.not_sensitive"), "tone.sensitive")
 
 
 def is_grave(story: Story) -> bool:
@@ -26,6 +27,10 @@ def is_grave(story: Story) -> bool:
 
 def is_unwelcome(title: str) -> bool:
     return mentions(title, "tone.unwelcome") and not mentions(title, "tone.relief")
+
+
+def is_welcome(title: str) -> bool:
+    return mentions(title, "tone.welcome")
 
 
 def is_dark(story: Story) -> bool:

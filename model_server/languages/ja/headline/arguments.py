@@ -90,6 +90,8 @@ def arguments_of(predicate: Predicate) -> Arguments:
         bare, manner = bare[: span.start()], span[0] + {"り": "に", "続": "で"}.get(span[0][-1], "") + manner
     elif predicate.is_in("changes") and (measure := _MEASURE.search(bare)):
         bare, manner = bare[: measure.start()], measure[0].replace("超", "以上") + manner
+    elif count := re.search(r"\d+$", bare):
+        bare, manner = bare[: count.start()], count[0] + manner
     elif date := _DATE.search(bare):
         bare, manner = bare[: date.start()], f"{date[0]}に{manner}"
     elif bare and _is_jumble(tokens[start:]):

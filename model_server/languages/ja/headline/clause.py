@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from model_server.languages.ja.conjugate import Verb
 from model_server.languages.ja.headline.arguments import Arguments, UnclearError, arguments_of
-from model_server.languages.ja.headline.predicate import Mode, Predicate, Shape, find_predicate
+from model_server.languages.ja.headline.predicate import Mode, Predicate, Shape, find_predicate, is_listed
 from model_server.languages.ja.headline.quotations import is_statement, tokens_with_quotations
 from model_server.languages.ja.lexicon import mentions, table, word_set, words
 from model_server.languages.ja.names import has_title, is_actor, is_country, is_person, is_place
@@ -53,6 +53,12 @@ def _verbal(predicate: Predicate, offered: Offered) -> Clause:
     if predicate.mode is Mode.GUESS and offered.quotation:
         raise UnclearError
     arguments = arguments_of(predicate)
+    # In 社員が流用か調査, the subject is the suspect.
+    if arguments.has("か") and arguments.subject:
+        raise UnclearError
+    is_unlisted = predicate.finite and predicate.verb.plain.endswith("する") and not is_listed(predicate.word)
+    if is_unlisted and arguments.bare:
+        raise UnclearError
     # After a clause that runs on, a new subject starts other news.
     if any(token.is_particle("が") for token in arguments.after_inner_clause or ()):
         raise UnclearError
@@ -78,6 +84,10 @@ def _transitive(predicate: Predicate, verb: Verb, arguments: Arguments, offered:
         if len(arguments.bare) > _LONGEST_VERB_PART or not arguments.marked[-1].is_particle("を", "に", "で"):
             raise UnclearError
         arguments = replace(arguments, bare="", manner=arguments.bare + arguments.manner)
+    # 本社移転 may be done, or only what the news is about.
+    is_project = arguments.bare and predicate.is_in("projects") and predicate.mode is Mode.FACT and not offered.future
+    if is_project and not arguments.subject:
+        raise UnclearError
     has_object = bool(arguments.bare) or arguments.own_object is not None
     is_active = bool(actor or arguments.subject)
     if not has_object and _is_done_to(predicate, arguments, actor):
@@ -98,10 +108,10 @@ def _transitive(predicate: Predicate, verb: Verb, arguments: Arguments, offered:
 
 def _needs_no_actor(predicate: Predicate, offered: Offered) -> bool:
     """With nobody named, most verbs may as well be a plan, a wish or a column's subject."""
-    if predicate.is_in("needs_actor"):
+    if predicate.is_in("needs_actor") or predicate.is_in("attacks"):
         return False
-    is_listed = any(map(predicate.is_in, ("factual", "done_to_people", "agentless")))
-    return is_listed or (not predicate.finite and (predicate.mode is not Mode.FACT or offered.future))
+    is_usual = any(map(predicate.is_in, ("factual", "done_to_people", "agentless")))
+    return is_usual or (not predicate.finite and (predicate.mode is not Mode.FACT or offered.future))
 
 
 def _is_done_to(predicate: Predicate, arguments: Arguments, actor: str) -> bool:
@@ -156,6 +166,8 @@ def _intransitive(predicate: Predicate, verb: Verb, arguments: Arguments, offere
             clause, subject = Clause("", used_actor=True), offered.actor
         elif bare and (is_actor(bare) or predicate.is_in("of_things") or arguments.has(particle)):
             particle = "が"
+        elif arguments.has("も"):
+            raise UnclearError
         elif offered.topic and (particle == "が" or predicate.is_in("of_things")):
             clause, subject = Clause("", used_topic=True), offered.topic
         elif not bare and before and predicate.is_in("incidents") and not arguments.has("と"):
@@ -201,7 +213,9 @@ def _light(predicate: Predicate, offered: Offered) -> Clause:
             raise UnclearError
         ending = _inflect(predicate.verb, predicate, offered, actor or arguments.subject)
         return Clause(_subject(actor, phrase) + phrase + ending, used_actor=bool(actor))
-    if not predicate.said or (arguments.subject and not arguments.subject.endswith(("から", "で"))):
+    # 医師が見た地震 names a feature, and reports no quake.
+    is_described = any(token.conjugation == "特殊・タ" for token in predicate.rest) and predicate.said == "がある"
+    if is_described or not predicate.said or (arguments.subject and not arguments.subject.endswith(("から", "で"))):
         raise UnclearError
     said = predicate.said.replace("が", "も", 1) if predicate.mode is Mode.ALSO else predicate.said
     # A warning for tomorrow is out today.
@@ -261,7 +275,8 @@ def _outlook(predicate: Predicate, offered: Offered) -> Clause:
             return replace(clause, text=_before_noun(clause.text, "の") + said)
         except UnclearError:
             pass
-    if predicate.is_in("intents"):
+    is_identity = predicate.word == "可能性" and rest[-1].is_a("名詞-一般") and not offered.topic
+    if predicate.is_in("intents") or (is_identity and not inner):
         raise UnclearError
     return Clause(spell(rest) + ("の" if rest[-1].is_nominal else "") + said)
 

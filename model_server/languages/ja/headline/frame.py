@@ -6,24 +6,29 @@ from model_server.languages.ja.headline.pieces import Kind, Piece, cut
 from model_server.languages.ja.lexicon import words
 from model_server.languages.ja.tokens import tokenize
 
-_MAX_LENGTH = 44
-_MAX_PIECES = 3
-_ENOUGH = 20
+_EASY_LENGTH, _MAX_LENGTH = 44, 56
+_MAX_PIECES = 4
+_STUMP, _ENOUGH = 10, 20
 
 
 def quote_headline(title: str, *, keep_places: bool = False) -> str | None:
     """None if even that would leave a listener lost."""
     whole = cut(title)
+    # A teaser at the start can go if names follow.
+    if len(whole) > 2 and whole[0].kind is Kind.QUESTION and _has_name(whole[1:2]):
+        whole = whole[1:]
     pieces = list(whole)
     while len(pieces) > 1 and _is_spare(pieces, whole[len(pieces) :], keep_places):
         pieces.pop()
-    if not any(map(_tells, pieces)) or any(piece.kind is Kind.QUESTION for piece in pieces):
+    speaks = {Kind.ACTOR, Kind.QUOTATION} <= {piece.kind for piece in pieces}
+    if not (speaks or any(map(_tells, pieces))) or any(piece.kind is Kind.QUESTION for piece in pieces):
         return None
     # With no name in it, the words need the place that was dropped.
     if not _has_name(pieces):
         pieces = [piece for piece in whole if piece.kind is Kind.PLACE and piece not in pieces] + pieces
     text = "".join(piece.text + _joint(piece, following) for piece, following in pairwise(pieces)) + pieces[-1].text
-    is_lost = len(pieces) > 2 and not _has_name(pieces)
+    is_stump = len(pieces) < len(whole) and len(text) < _STUMP
+    is_lost = is_stump or (len(pieces) > 3 and not _has_name(pieces))
     if not keep_places and (is_lost or len(text) > _MAX_LENGTH or text.count("、") > _MAX_PIECES):
         return None
     return f"「{text.replace('「', '『').replace('」', '』')}」"
@@ -47,7 +52,7 @@ def _is_spare(pieces: list[Piece], dropped: list[Piece], keep_places: bool) -> b
         return True
     if last.corrects or last.kind is Kind.SOURCE or last.text.endswith(words("headlines.charges")):
         return False
-    if dropped and last.tokens[-1].form == "連用形":
+    if dropped and (last.tokens[-1].form == "連用形" or (last.before_comma and not last.predicate)):
         return True
     led_into_dropped = dropped and dropped[0].kind not in (Kind.PLACE, Kind.QUESTION)
     if last.kind in (Kind.ACTOR, Kind.ADJUNCT, Kind.NOUN) and led_into_dropped and rest[-1].kind is not Kind.QUOTATION:
@@ -58,7 +63,7 @@ def _is_spare(pieces: list[Piece], dropped: list[Piece], keep_places: bool) -> b
     length = sum(len(piece.text) for piece in rest)
     has_verb = any(piece.predicate and piece.predicate.word != "amount" for piece in rest)
     is_told = has_verb or (any(map(_tells, rest)) and length > _ENOUGH * 1.5)
-    return is_told and length >= _ENOUGH and (len(pieces) > 2 or length + len(last.text) > _MAX_LENGTH)
+    return is_told and length >= _ENOUGH and (len(pieces) > 2 or length + len(last.text) > _EASY_LENGTH)
 
 
 def _joint(piece: Piece, following: Piece) -> str:

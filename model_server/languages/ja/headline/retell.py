@@ -13,7 +13,7 @@ from model_server.languages.ja.headline.predicate import Mode, Shape
 from model_server.languages.ja.headline.quotations import QUOTATION, is_statement
 from model_server.languages.ja.headline.surroundings import Surroundings, takes_quotation
 from model_server.languages.ja.lexicon import mentions, word_set, words
-from model_server.languages.ja.names import has_title, is_actor, is_country, is_person
+from model_server.languages.ja.names import has_title, is_actor, is_country, is_person, is_place
 from model_server.languages.ja.tokens import spell, tokenize
 
 MAX_STATEMENT = 70
@@ -36,6 +36,8 @@ def retell_headline(title: str, published: datetime | None) -> str | None:
             continue
         predicate = pieces[index].predicate
         least = _EMPTY - 2 * bool(predicate and predicate.is_in("factual"))
+        if _is_named(title) and not _is_named(statement):
+            continue
         if len(statement) <= MAX_STATEMENT and _weight(statement) >= min(least, _weight(title) * 0.7):
             return statement
     return None
@@ -113,7 +115,9 @@ def _may_be_topic(pieces: Pieces, index: int) -> bool:
     if predicate.shape is Shape.VERB and predicate.is_in("factual"):
         return False
     is_weather = predicate.said == "になっている" and not any(token.is_a("動詞") for token in piece.tokens)
-    if predicate.shape is Shape.STATE or is_weather:
+    if predicate.word == "amount" and later and spell(predicate.rest).endswith(words("headlines.rates")):
+        return True
+    if predicate.shape is Shape.STATE or (is_weather and not piece.before_comma):
         return False
     has_subject = any(
         other.kind in (Kind.ACTOR, Kind.NOUN) or (other.before_comma and other.kind is Kind.PLACE)
@@ -130,6 +134,9 @@ def _is_label(piece: Piece) -> bool:
 def _is_governed(main: Piece, later: Pieces) -> bool:
     """地下駐車場を活用 都が方針: what sounds done turns out to be a plan."""
     predicate = main.predicate
+    is_demanded = any(piece.predicate and piece.predicate.is_in("demands") for piece in later[:1])
+    if predicate and predicate.mode is Mode.PLAN and is_demanded:
+        return True
     if (
         not predicate
         or predicate.mode is not Mode.FACT
@@ -139,7 +146,9 @@ def _is_governed(main: Piece, later: Pieces) -> bool:
         return False
     for other in (piece.predicate for piece in later if piece.predicate):
         governs = other.word in word_set("headlines.governors")
-        has_object = bool(other.rest) and not other.rest[-1].is_particle("が", "で") and not is_actor(spell(other.rest))
+        has_object = (
+            bool(other.rest) and not other.rest[-1].is_particle("が", "で", "に") and not is_actor(spell(other.rest))
+        )
         if (governs and not has_object and not predicate.is_in("factual")) or (
             predicate.is_in("projects") and (governs or other.mode is Mode.PLAN)
         ):
@@ -157,7 +166,14 @@ def _around(pieces: Pieces, index: int, published: datetime | None) -> str:
     around.take_later(later)
     clause = _main_clause(around, published) if main.predicate else _speech(around, later)
     statement = around.lead_in(clause) + _with_reason(clause, around)
-    if around.skipped and not _stands_alone(statement, clause.used_actor or main.has("が")):
+    has_subject = (clause.used_actor or main.has("が")) and not clause.used_topic
+    if around.skipped and not _stands_alone(statement, has_subject):
+        raise UnclearError
+    # A topic with a clause in it is a feature's title more often than a subject.
+    if clause.used_topic and main.predicate and around.topic and any(t.is_a("動詞") for t in around.topic.tokens):
+        raise UnclearError
+    # 会見を開いて、9人が亡くなった would tie the deaths to the talk.
+    if around.sequel and not around.sequel.corrects and main.predicate and main.predicate.said == "が開かれる":
         raise UnclearError
     is_thin = later and _weight(statement) < _THIN and _is_a_report(later[0])
     sequel = around.sequel or (later[0] if is_thin else None)
@@ -168,10 +184,20 @@ def _is_outlook(piece: Piece) -> bool:
     return bool(piece.predicate and (piece.predicate.shape is Shape.OUTLOOK or piece.predicate.is_in("saying")))
 
 
+def _is_named(text: str) -> bool:
+    """Whether it says who or where."""
+    tokens = tokenize(text)
+    return any(token.is_a("名詞-固有名詞") or is_actor(token.text) or is_place(token.text) for token in tokens)
+
+
 def _stands_alone(statement: str, has_subject: bool) -> bool:
     """Whether it can be understood without the piece before it."""
-    is_named = any(token.is_a("名詞-固有名詞") for token in tokenize(statement))
-    return has_subject and is_named and _weight(statement) >= _THIN and not mentions(statement, "headlines.pointers")
+    return (
+        has_subject
+        and _is_named(statement)
+        and _weight(statement) >= _THIN
+        and not mentions(statement, "headlines.pointers")
+    )
 
 
 def _is_a_report(piece: Piece) -> bool:
@@ -201,6 +227,8 @@ def _main_clause(around: Surroundings, published: datetime | None) -> Clause:
         around.topic = make_piece(around.settings.pop())
     topic = around.topic.text if around.topic else ""
     future = lies_ahead(QUOTATION.sub("", " ".join([around.main.text, *around.adjuncts, topic])), published)
+    # In a headline, today is still to come.
+    future |= around.main.text.endswith(tuple(f"{day}{predicate.word}" for day in ("きょう", "今日", "今夜")))
     return realize(predicate, Offered(around.actor, topic, around.quotation, future))
 
 

@@ -97,8 +97,11 @@ class Surroundings:
 
     def _can_be_topic(self, piece: Piece) -> bool:
         predicate, tokens = piece.predicate, piece.tokens
-        is_statement_ = predicate and (predicate.finite or predicate.shape is Shape.STATE or "」と" in piece.text)
-        if not piece.is_noun_phrase or is_statement_ or len(piece.text) > _LONGEST_TOPIC or piece.is_jumbled:
+        states = "」と" in piece.text or (predicate and (predicate.finite or predicate.shape is Shape.STATE))
+        if not piece.is_noun_phrase or states or len(piece.text) > _LONGEST_TOPIC or piece.is_jumbled:
+            return False
+        # After an actor, a bare name is more likely that actor's own.
+        if self.actor and piece.tokens[-1].is_a("名詞-固有名詞") and is_person(self.actor):
             return False
         if self.topic or piece.kind is Kind.PLACE or (_is_outcome(piece) and any(t.is_a("名詞-数") for t in tokens)):
             return False
@@ -172,6 +175,8 @@ class Surroundings:
     def _idle_actor(self, clause: Clause) -> str:
         """A name before a clause that has a subject of its own."""
         if self.topic or self.settings or (is_person(self.actor) and not clause.text.endswith("位になった")):
+            raise UnclearError
+        if is_person(self.actor) and "が" in self.main.text:
             raise UnclearError
         if is_person(clause.text.partition("が")[0]):
             return f"{self.actor}の"

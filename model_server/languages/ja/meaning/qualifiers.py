@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 
 from model_server.languages.ja.lexicon import alternatives, mentions, table, word_set, words
 from model_server.languages.ja.meaning.concepts import keys, keys_of
@@ -109,7 +110,10 @@ def condition_fault(title: str, text: str, summary: str) -> str | None:
             if not match[1] or (match[1] == "たら" and part[match.end() :].startswith("し")):
                 continue
             outcome = re.sub("と(発表|して|述べ|話し).*", "", part[match.end() :].strip().split(" ")[0])
+            # A condition inside a law or a plan binds only the clause that describes it.
+            outcome = re.sub("(など|こと|とする|とした).*", "", outcome)
             own = keys(outcome) - keys(part[: match.start()]) - table("meaning")["events"].keys() - {"hold"}
+            own -= keys("".join(takewhile(part.__ne__, sentences(text)))) if part != title else set()
             if own & told or (
                 part == title
                 and " " not in title[match.end() :].strip()

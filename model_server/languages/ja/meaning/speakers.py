@@ -22,6 +22,8 @@ def speaker_swap_fault(title: str, text: str, summary: str) -> str | None:
         # The headline and the lead may call one speaker by two names.
         speakers = "".join(other["speaker"] for other in quotations if keys(other["words"]) & keys(quotation["words"]))
         for subject in _subjects(tokenize(summary)):
+            if subject[:2] == quotation["speaker"][:2]:
+                continue
             is_party = re.search(rf"(?:^|[ 、。]){re.escape(subject)}側?(?:は|「)", story)
             is_other = subject not in speakers + quotation["words"]
             if is_other and (is_party or (reports_speech and subject[:3] in title)):
