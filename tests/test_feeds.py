@@ -44,8 +44,14 @@ def test_atom():
 
 @pytest.mark.parametrize(
     "saved",
-    [f"\ufeff{ROW}\r\n".encode(), f"\n\n{ROW}  \n\n".encode(), ROW.encode("utf-16"), ROW.encode("cp932")],
-    ids=["BOM and CRLF", "blank lines", "UTF-16", "Shift_JIS"],
+    [
+        f"\ufeff{ROW}\r\n".encode(),
+        f"\n\n{ROW}  \n\n".encode(),
+        ROW.encode("utf-16"),
+        ROW.encode("cp932"),
+        f"```json\n# news\n{ROW},\n```".encode(),
+    ],
+    ids=["BOM and CRLF", "blank lines", "UTF-16", "Shift_JIS", "pasted"],
 )
 def test_json_lines_as_editors_save_them(saved):
     assert parse_stories(saved, TOKYO) == parse_stories(ROW.encode(), TOKYO)

@@ -37,6 +37,7 @@ def test_each_kind_of_twist_is_refused_and_plain_rewording_is_not(known, title, 
         "私も行ったことがあります。",
         "運転手が悪いので厳罰にすべきです。",
         "もう3件目ですね。",
+        "シートベルトは、しっかり締めておきたいですね。",
     ],
 )
 def test_a_remark_may_not_cheer_pretend_blame_or_add(known, remark):

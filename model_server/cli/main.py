@@ -1,5 +1,6 @@
 """The `kikkake` command. Each command imports what it needs, so that `--help` is quick."""
 
+import io
 import sys
 
 import typer
@@ -31,6 +32,8 @@ app.add_typer(alexa.app, name="alexa")
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
     try:
         app(prog_name="kikkake")
     except KikkakeError as error:

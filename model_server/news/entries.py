@@ -52,4 +52,4 @@ def parse_date(raw: str, zone: ZoneInfo) -> datetime | None:
     if parsed is None or not 1970 < parsed.year < 3000:
         return None
     offset = parsed.utcoffset()
-    return parsed.replace(tzinfo=zone if offset is None else timezone(offset))
+    return parsed.replace(tzinfo=zone if offset is None else timezone(offset)).astimezone(zone)

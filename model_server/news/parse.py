@@ -21,6 +21,8 @@ _DECLARATION = re.compile(r"^\s*<\?xml[^>]*>")
 _CDATA_OR_STRAY_AMPERSAND = re.compile(r"<!\[CDATA\[.*?(?:\]\]>|\Z)|&(?!#?\w{1,10};)", re.S | re.A)
 _LAST_TAG = re.compile(r"</(?:\w+:)?(?:rss|RDF|feed)\s*>", re.I)
 _FIELDS = ("title", "text", "published", "source", "url")
+# Comments, and the fence of a pasted code block.
+_NOT_DATA = ("#", "//", "```")
 _UNDECODED = "\ufffd"
 
 
@@ -80,7 +82,8 @@ def _entry(entry: Any, feed_title: str, guids: Counter[str | None], zone: ZoneIn
 def _json_lines(text: str, zone: ZoneInfo) -> list[Story]:
     # Not splitlines(), which also breaks at U+2028 inside a string.
     lines = enumerate(re.split(r"\r\n|\r|\n", text), start=1)
-    stories = [_json_line(line.strip("\ufeff \t\x1a"), number, zone) for number, line in lines if line.strip()]
+    bare = ((number, line.strip("\ufeff \t\x1a,")) for number, line in lines)
+    stories = [_json_line(line, number, zone) for number, line in bare if line and not line.startswith(_NOT_DATA)]
     if not any(story.title for story in stories):
         raise KikkakeError(stories[0].problem or "it has no stories")
     return stories

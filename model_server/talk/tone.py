@@ -64,6 +64,8 @@ def _flag(story: Story, odds: dict[Flag | None, float]) -> Flag | None:
 
 
 def _tone(story: Story, odds: dict[Tone, float]) -> Tone:
+    if tone_words.is_pretend(story.title):
+        return Tone.BAD if tone_words.is_unwelcome(story.title) else Tone.NEUTRAL
     is_dark = tone_words.is_dark(story)
     if tone_words.is_grave(story) or odds[Tone.GRAVE] > (_MAYBE_GRAVE if is_dark else _SURE_GRAVE):
         return Tone.GRAVE

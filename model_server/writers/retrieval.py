@@ -23,7 +23,7 @@ _KIND_NEARNESS = 0.74
 # The tones of corpus stories that may lend a remark, besides the story's own.
 _NEAR_TONES = {
     Tone.GRAVE: set(),
-    Tone.BAD: {Tone.NEUTRAL, Tone.CONTESTED},
+    Tone.BAD: {Tone.CONTESTED},
     Tone.CONTESTED: {Tone.NEUTRAL},
     Tone.NEUTRAL: {Tone.CONTESTED, Tone.GLAD},
     Tone.GLAD: {Tone.NEUTRAL},
@@ -83,13 +83,13 @@ class RetrievalWriter:
 
     def _nearness(self, source: int | Kind, mood: Mood, cosines: dict[int, float]) -> float | None:
         """None if the source is too unlike this story to lend it a remark."""
+        tones = {mood.tone, *_NEAR_TONES[mood.tone]}
         if isinstance(source, Kind):
-            if source.tones.isdisjoint({mood.tone, *_NEAR_TONES[mood.tone]}):
+            if source.tones.isdisjoint(tones) or (source.topics and mood.topic not in source.topics):
                 return None
-            is_other_topic = bool(source.topics) and mood.topic not in source.topics
-            return _KIND_NEARNESS - 0.12 * (mood.tone not in source.tones) - 0.2 * is_other_topic
+            return _KIND_NEARNESS - 0.12 * (mood.tone not in source.tones)
         example, cosine = self._corpus[source], cosines.get(source, 0.0)
-        if cosine < _MIN_COSINE or example.tone not in {mood.tone, *_NEAR_TONES[mood.tone]}:
+        if cosine < _MIN_COSINE or example.tone not in tones:
             return None
         return cosine + 0.1 * (example.tone is mood.tone) + 0.1 * (example.topic == mood.topic)
 

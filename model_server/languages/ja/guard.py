@@ -17,6 +17,8 @@ from model_server.languages.ja.tokens import bigrams
 from model_server.news.story import Story
 from model_server.vocabulary import Tone
 
+_LAST_WORDS = 28
+
 
 def summary_fault(story: Story, summary: str, similarity: Similarity) -> str | None:
     if fault := summary_form_fault(summary):
@@ -60,8 +62,11 @@ def remark_fault(story: Story, summary: str, tone: Tone, remark: str, similarity
         return "it claims a body or a past"
     if mentions(remark, "guard.remarks.sides"):
         return "it takes a side"
-    if mentions(remark, "guard.remarks.condolence") and "death" not in events_in(story.whole):
-        return "it mourns and nobody has died"
+    if mentions(remark, "guard.remarks.condolence") and "death" not in events_in(summary[-_LAST_WORDS:]):
+        return "it mourns, and the news is not of a death"
+    is_life_at_stake = "death" in events_in(story.whole) or mentions(story.whole, "guard.remarks.perils")
+    if is_life_at_stake and mentions(remark, "guard.remarks.tips"):
+        return "a household tip would make light of it"
     if len(bigrams(remark) - bigrams(summary)) < 1 < len(bigrams(remark)):
         return "it repeats the summary"
     # The listener knows only what was just said.

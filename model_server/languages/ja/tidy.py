@@ -1,19 +1,21 @@
 """Small changes from the written page to speech. None changes the meaning."""
 
 import re
+import unicodedata
 
 from model_server.languages.ja.lexicon import mentions, table, word_set, words
 from model_server.languages.ja.tokens import Tokens, spans, tokenize
 
 _ASIDE = re.compile(r"\([^()]*\)")
 _FOREIGN_QUOTES = re.compile(r"[“〝\"]([^“”〝〟\"]*)[”〟\"“]")
-_MARKS = re.compile(r"[◆◇■□●○▲△▼▽★☆※♪→←]")
+_MARKS = re.compile(r"[※→←]")
 
 
 def without_asides(text: str) -> str:
     """Drops brackets and ornaments, and writes all quotations with 「」."""
     text = _FOREIGN_QUOTES.sub(r"「\1」", _ASIDE.sub("", _ASIDE.sub("", text)))
-    return _MARKS.sub(" ", re.sub('[“”"]', "", text)).strip()
+    text = "".join(" " if unicodedata.category(c) == "So" and c != "°" else c for c in re.sub('[“”"]', "", text))
+    return re.sub(" +", " ", _MARKS.sub(" ", text)).strip()
 
 
 def without_spaces(text: str) -> str:

@@ -18,6 +18,10 @@ def is_sensitive(story: Story) -> bool:
     return harms_child or mentions(_without(story.whole, "tone.not_sensitive"), "tone.sensitive")
 
 
+def is_pretend(title: str) -> bool:
+    return mentions(title, "tone.pretend") and not has_word(title, "tone.casualties")
+
+
 def is_grave(story: Story) -> bool:
     is_harm = has_word(_without(story.title, "tone.not_grave"), "tone.harm") and not mentions(
         story.title, "tone.relief"

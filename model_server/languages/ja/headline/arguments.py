@@ -108,5 +108,7 @@ def _is_jumble(noun: Tokens) -> bool:
     has_inner_statement = len(noun) > 1 and any(token.pos == QUOTE and is_statement(token.text) for token in noun)
     if any(a.is_a("名詞-固有名詞-人名") and b.is_a("名詞-数") for a, b in pairwise(noun[:-2])):
         return True
+    if len(noun) > 2 and noun[0].lemma in word_set("predicates.kinds.incidents") and noun[1].is_a("名詞-数"):
+        return True
     counts = sum(token.is_a("名詞-数") for token in noun)
     return has_inner_statement or (counts > 1 and any(token.is_a("名詞-サ変") for token in noun[1:]))

@@ -14,9 +14,6 @@ _STUMP, _ENOUGH = 10, 20
 def quote_headline(title: str, *, keep_places: bool = False) -> str | None:
     """None if even that would leave a listener lost."""
     whole = cut(title)
-    # A teaser at the start can go if names follow.
-    if len(whole) > 2 and whole[0].kind is Kind.QUESTION and _has_name(whole[1:2]):
-        whole = whole[1:]
     pieces = list(whole)
     while len(pieces) > 1 and _is_spare(pieces, whole[len(pieces) :], keep_places):
         pieces.pop()
@@ -50,6 +47,9 @@ def _is_spare(pieces: list[Piece], dropped: list[Piece], keep_places: bool) -> b
         return not keep_places
     if last.kind is Kind.QUESTION:
         return True
+    # With nobody named before it, a name is who the headline is about.
+    if last.kind is Kind.ACTOR and not any(piece.kind is Kind.ACTOR or piece.has("が") for piece in rest):
+        return False
     if last.corrects or last.kind is Kind.SOURCE or last.text.endswith(words("headlines.charges")):
         return False
     if dropped and (last.tokens[-1].form == "連用形" or (last.before_comma and not last.predicate)):

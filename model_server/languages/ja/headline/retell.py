@@ -114,6 +114,9 @@ def _may_be_topic(pieces: Pieces, index: int) -> bool:
         return not (predicate.is_in("saying") and index > 0)
     if predicate.shape is Shape.VERB and predicate.is_in("factual"):
         return False
+    # 自民 緩和方針 否定意見相次ぐ: the policy is somebody else's.
+    if predicate.is_in("intents") and any(other.predicate for other in later[:1]):
+        return True
     is_weather = predicate.said == "になっている" and not any(token.is_a("動詞") for token in piece.tokens)
     if predicate.word == "amount" and later and spell(predicate.rest).endswith(words("headlines.rates")):
         return True
