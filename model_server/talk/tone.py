@@ -12,7 +12,7 @@ from model_server.vocabulary import Alert, Emotion, Flag, Mood, Tone
 from model_server.writers.sif import Sif
 
 # Cheer needs a story with no dark word in it, and little chance of being unwelcome.
-_SURE_GLAD = 0.3
+_MAYBE_GLAD = 0.18
 _MAYBE_GRAVE = 0.45
 _SURE_GRAVE = 0.65
 _RULES_OUT_GLAD = 0.35
@@ -69,8 +69,9 @@ def _tone(story: Story, odds: dict[Tone, float]) -> Tone:
     is_dark = tone_words.is_dark(story)
     if tone_words.is_grave(story) or odds[Tone.GRAVE] > (_MAYBE_GRAVE if is_dark else _SURE_GRAVE):
         return Tone.GRAVE
-    is_clear = odds[Tone.GRAVE] + odds[Tone.BAD] + odds[Tone.CONTESTED] < _RULES_OUT_GLAD
-    if (odds[Tone.GLAD] > _SURE_GLAD or tone_words.is_welcome(story.title)) and is_clear and not is_dark:
+    unwelcome = odds[Tone.GRAVE] + odds[Tone.BAD] + odds[Tone.CONTESTED]
+    is_glad = odds[Tone.GLAD] > _MAYBE_GLAD + unwelcome / 3 or tone_words.is_welcome(story.title)
+    if is_glad and unwelcome < _RULES_OUT_GLAD and not is_dark:
         return Tone.GLAD
     # Gladness that is in doubt counts as plain news.
     others = {**odds, Tone.NEUTRAL: odds[Tone.NEUTRAL] + odds[Tone.GLAD], Tone.GLAD: 0}
