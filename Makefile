@@ -2,7 +2,7 @@ PYTHON ?= python3
 PORT ?= 8765
 BIN := .venv/bin
 
-.PHONY: run test lint requirements
+.PHONY: run test lint gpu requirements
 
 run: .venv/.installed
 	@exec $(BIN)/kikkake serve --port $(PORT)
@@ -15,6 +15,11 @@ lint: .venv/.dev-installed
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# faiss-cpu and faiss-gpu share an import name, so one has to go first.
+gpu: .venv/.installed
+	$(BIN)/pip uninstall -qy faiss-cpu
+	$(BIN)/pip install -q faiss-gpu
 
 # Pins what pyproject.toml resolves to in an empty environment.
 requirements:

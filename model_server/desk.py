@@ -39,7 +39,8 @@ class Desk:
             told = self.take(session, key, lang, [topic] if topic else ())
             return self._describe(*told) if told else None
 
-        return self._once(listener, lang, request_id and f"next:{request_id}", answer)
+        told = self._once(listener, lang, request_id and f"next:{request_id}", answer)
+        return Silence.NOTHING_NEW if topic and told is Silence.NO_FEEDS else told
 
     def morning(self, listener: str, lang: str, request_id: str | None = None) -> Json | Silence:
         def answer(session: Session, key: str) -> Json | None:
@@ -76,6 +77,7 @@ class Desk:
     def forget(self, listener: str, at: datetime) -> None:
         with self.database.transaction() as session:
             listeners.forget(session, listeners.listener_key(listener), at)
+        self.database.erase_log()
 
     def audio_url(self, name: str | None) -> str | None:
         # A URL with no file behind it would fail the whole Alexa response.

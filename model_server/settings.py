@@ -58,6 +58,9 @@ class Settings(BaseSettings):
     lm_key: SecretStr | None = None
     lm_seconds: float = Field(20, gt=0)
     vectors: Path | None = None
+    corpus: Path | None = None
+    neural: Path | None = None
+    neural_system: str | None = None
     voice: Literal["mei"] = "mei"
 
     # The skill's setting. It is known here so that both can share one file.
@@ -84,13 +87,26 @@ class Settings(BaseSettings):
     def _absolute(cls, path: Path) -> Path:
         return path.expanduser().absolute()
 
+    @field_validator("vectors", "corpus", "neural")
+    @classmethod
+    def _present(cls, path: Path | None) -> Path | None:
+        if path and not path.expanduser().exists():
+            raise ValueError(f"there is no {path}")
+        return path and path.expanduser()
+
     @field_validator("public_url", "lm_url", "ha_url", "server_url")
     @classmethod
     def _base_url(cls, url: str | None) -> str | None:
         if url is None:
             return None
         parts = urlsplit(url.strip())
-        if parts.scheme not in ("http", "https") or not parts.hostname or parts.query or parts.fragment:
+        if (
+            parts.scheme not in ("http", "https")
+            or not parts.hostname
+            or parts.port == 0
+            or parts.query
+            or parts.fragment
+        ):
             raise ValueError("expected an address such as https://news.example.com")
         return parts.geturl().rstrip("/")
 
@@ -117,8 +133,12 @@ class Settings(BaseSettings):
     def dictionary(self) -> Path:
         return self.home / "dictionary.tsv"
 
+    @property
+    def heartbeat(self) -> Path:
+        return self.home / "heartbeat"
+
     def api_token(self) -> str:
-        return self.token.get_secret_value().strip() if self.token else self.secret("token")
+        return (self.token and self.token.get_secret_value().strip()) or self.secret("token")
 
     def secret(self, name: str) -> str:
         """A random value, made at first use and kept in the home folder."""

@@ -1,7 +1,7 @@
 """The one place that puts the parts together. Heavy libraries load only in the function that needs them."""
 
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from datetime import UTC, datetime, time, timedelta
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -21,6 +21,7 @@ from model_server.store.database import Database
 from model_server.store.sweep import sweep
 from model_server.store.tables import BRIEFING_OUTLET, PODCAST_OUTLET
 from model_server.worker.loop import Job
+from model_server.worker.upkeep import forget_outdated
 from skill.prompts import every_line
 
 if TYPE_CHECKING:
@@ -29,11 +30,12 @@ if TYPE_CHECKING:
     from model_server.languages.ja.reading.reader import Reader
     from model_server.speech.voice import Voice
     from model_server.talk.composer import Composer
+    from model_server.talk.knowledge import Knowledge
     from model_server.web.signature import Verifier
     from model_server.worker.preparing import Preparer
-    from model_server.writers.chat import Chat
+    from model_server.writers.protocol import Writer
 
-WRITERS = ("lm", "rules", "retrieval")
+WRITERS = ("lm", "rules", "neural", "retrieval")
 _AMAZON_SECONDS = 10
 
 log = logging.getLogger(__name__)
@@ -79,35 +81,55 @@ class Parts:
         return WRITERS if settings.lm or settings.lm_url or has_cuda() else WRITERS[1:]
 
     @cached_property
-    def composer(self) -> "Composer":
-        names = self.writer_names
-        from model_server.talk.composer import Composer
+    def known(self) -> "Knowledge":
         from model_server.talk.knowledge import knowledge
-        from model_server.writers.lm import LmWriter
-        from model_server.writers.protocol import Writer
+
+        return knowledge(self.settings.vectors, self.settings.corpus)
+
+    @cached_property
+    def composer(self) -> "Composer":
+        from model_server.talk.composer import Composer
+        from model_server.talk.ranker import Ranker
+
+        writers = []
+        for name in self.writer_names:
+            try:
+                writers.append(self.writer(name))
+            except KikkakeError as error:
+                others = [other for other in self.writer_names if other != name]
+                if name not in ("lm", "neural") or not others:
+                    raise
+                log.warning("Falling back from %s to %s: %s", name, ", ".join(others), error)
+        known = self.known
+        return Composer(
+            known.judge, writers, known.similarity, self.settings.tell_sensitive, Ranker(known.corpus, known.sif)
+        )
+
+    def writer(self, name: str) -> "Writer":
         from model_server.writers.retrieval import RetrievalWriter
         from model_server.writers.rules import RulesWriter
 
-        known = knowledge(self.settings.vectors)
-        writers: dict[str, Writer] = {"rules": RulesWriter(), "retrieval": RetrievalWriter(known.corpus, known.sif)}
-        if "lm" in names and (chat := self._chat(has_fallback=len(names) > 1)):
-            writers["lm"] = LmWriter(chat, known.corpus, known.sif, self.settings.lm_seconds)
-        chosen = [writers[name] for name in names if name in writers]
-        return Composer(known.judge, chosen, known.similarity, self.settings.tell_sensitive)
+        if name == "retrieval":
+            return RetrievalWriter(self.known.corpus, self.known.sif)
+        return {"lm": self._lm_writer, "neural": self._neural_writer, "rules": RulesWriter}[name]()
 
-    def _chat(self, *, has_fallback: bool) -> "Chat | None":
+    def _lm_writer(self) -> "Writer":
         from model_server.writers.chat import DEFAULT_MODEL, LocalChat, RemoteChat
+        from model_server.writers.lm import LmWriter
 
-        name, key = self.settings.lm or DEFAULT_MODEL, self.settings.lm_key
-        if self.settings.lm_url:
-            return RemoteChat(self.settings.lm_url, name, key.get_secret_value() if key else None)
-        try:
-            return LocalChat(name)
-        except KikkakeError as error:
-            if not has_fallback:
-                raise
-            log.warning("Going on without the lm writer: %s", error)
-            return None
+        name, url, key = self.settings.lm or DEFAULT_MODEL, self.settings.lm_url, self.settings.lm_key
+        chat = RemoteChat(url, name, key.get_secret_value() if key else None) if url else LocalChat(name)
+        return LmWriter(chat, self.known.corpus, self.known.sif, self.settings.lm_seconds)
+
+    def _neural_writer(self) -> "Writer":
+        from model_server.neural.encoder import Encoder
+        from model_server.writers.neural import SHIPPED, NeuralWriter, SystemWriter
+        from model_server.writers.systems import System
+
+        folder = self.settings.neural or SHIPPED.parent
+        if (folder / SHIPPED.name).exists() and not self.settings.neural_system:
+            return NeuralWriter(Encoder(), folder / SHIPPED.name)
+        return SystemWriter(System(folder, self.settings.neural_system))
 
     @cached_property
     def preparer(self) -> "Preparer":
@@ -162,6 +184,10 @@ class Parts:
         public = [alexa, briefings_blueprint(self.desk, self.feed_keys)]
         return create_app(self.settings.api_token(), self.desk.audio, [api_blueprint(self.desk)], public)
 
+    def forget_outdated(self, dictionary: Mapping[str, str]) -> None:
+        record = self.settings.make_home() / "prepared-with.json"
+        forget_outdated(self.desk.database, record, tell_sensitive=self.settings.tell_sensitive, dictionary=dictionary)
+
     def jobs(self) -> list[Job]:
         from model_server.outlets.episodes import Studio
         from model_server.worker.polling import poll_due_feeds
@@ -171,12 +197,14 @@ class Parts:
         stock_samples(desk.database, "ja", self.clock())
 
         def keep_phrases() -> None:
-            preparer.revoice(self.reader.reload())
+            self.reader.reload()
+            self.forget_outdated(self.reader.own)
             preparer.voice_phrases([*every_line("ja"), *lines_for("ja").fixed()])
 
         jobs = [
             Job("polling", lambda: poll_due_feeds(desk.database, self.clock()), 2),
             Job("preparing", lambda: preparer.prepare_next(self.clock()), 1),
+            Job("heartbeat", self.settings.heartbeat.touch, 10),
             Job("phrases", keep_phrases, 10),
             Job("sweeping", lambda: sweep(desk.database, desk.audio, self.clock(), desk.fresh), 3600),
         ]

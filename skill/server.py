@@ -1,20 +1,19 @@
 """What the skill needs from a model server, and the HTTP client that gets it."""
 
-import logging
 import time
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, as_completed, wait
+from contextlib import suppress
 from datetime import datetime
 from enum import StrEnum
+from functools import cached_property
 from typing import Any, Protocol
 
 import requests
 
 SILENCE_HEADER = "Kikkake-Silence"
-# Two tries and the phrases together stay under five seconds.
-_TRY_SECONDS = 1.9
-_PHRASE_SECONDS = 0.7
-
-log = logging.getLogger(__name__)
+# The listener hears the apology within five seconds.
+_DEADLINE_SECONDS = 4.3
+_SECOND_TRY_SECONDS = 2
 
 
 class Silence(StrEnum):
@@ -46,21 +45,23 @@ class Server(Protocol):
 
 
 class HttpServer:
+    """Lives for one request from Alexa. All its calls share one deadline."""
+
     def __init__(self, url: str, token: str) -> None:
         self._url = url.strip().rstrip("/")
         self._token = token.strip()
+        self._deadline = time.monotonic() + _DEADLINE_SECONDS
 
     def next_opener(
         self, listener: str, lang: str, request_id: str | None = None, topic: str | None = None
     ) -> dict[str, Any] | Silence:
-        body = {"listener": listener, "lang": lang, "request_id": request_id, "topic": topic}
-        return _news(self._post("/v1/openers/next", body))
+        return self._news("next", {"listener": listener, "lang": lang, "request_id": request_id, "topic": topic})
 
     def morning(self, listener: str, lang: str, request_id: str | None = None) -> dict[str, Any] | Silence:
-        return _news(self._post("/v1/openers/morning", {"listener": listener, "lang": lang, "request_id": request_id}))
+        return self._news("morning", {"listener": listener, "lang": lang, "request_id": request_id})
 
     def phrases(self) -> dict[str, str]:
-        return dict(self._call("GET", "/v1/phrases", None, _PHRASE_SECONDS).json())
+        return dict(self._first([self._phrases]).json())
 
     def subscribe(self, listener: str, subscribed: bool, api_endpoint: str, at: datetime) -> None:
         body = {"listener": listener, "subscribed": subscribed, "api_endpoint": api_endpoint, "at": at.isoformat()}
@@ -69,39 +70,49 @@ class HttpServer:
     def forget(self, listener: str, at: datetime) -> None:
         self._post("/v1/listeners/forget", {"listener": listener, "at": at.isoformat()})
 
-    def _post(self, path: str, body: dict[str, Any]) -> requests.Response:
-        try:
-            return self._call("POST", path, body, _TRY_SECONDS)
-        except ServerError as error:
-            # Every call is safe to repeat: the request id gets the same answer.
-            log.warning("Trying again: %s", error)
-            time.sleep(0.1)
-            return self._call("POST", path, body, _TRY_SECONDS)
+    @cached_property
+    def _phrases(self) -> Future[requests.Response]:
+        return self._start("GET", "/v1/phrases")
 
-    def _call(self, method: str, path: str, body: dict[str, Any] | None, seconds: float) -> requests.Response:
-        # The timeout of requests is for each read, and leaves out DNS. The thread bounds the whole call.
+    def _news(self, kind: str, body: dict[str, Any]) -> dict[str, Any] | Silence:
+        # The phrases are fetched meanwhile, so that a distant server costs one round trip.
+        _ = self._phrases
+        response = self._post(f"/v1/openers/{kind}", body)
+        if response.status_code == 204:
+            return Silence(response.headers.get(SILENCE_HEADER, Silence.NOTHING_NEW))
+        return dict(response.json())
+
+    def _post(self, path: str, body: dict[str, Any]) -> requests.Response:
+        """Every call is safe to repeat, since a request id gets the same answer."""
+        first = self._start("POST", path, body)
+        wait([first], _SECOND_TRY_SECONDS)
+        is_answered = first.done() and not first.exception()
+        return self._first([first] if is_answered else [first, self._start("POST", path, body)])
+
+    def _first(self, calls: list[Future[requests.Response]]) -> requests.Response:
+        fault: BaseException | None = None
+        with suppress(TimeoutError):
+            for call in as_completed(calls, max(0, self._deadline - time.monotonic())):
+                if (fault := call.exception()) is None:
+                    return call.result()
+        raise ServerError(str(fault or "no answer in time; check KIKKAKE_SERVER_URL"))
+
+    def _start(self, method: str, path: str, body: dict[str, Any] | None = None) -> Future[requests.Response]:
+        # The timeout of requests is for each read, and leaves out DNS. A thread lets the deadline bound it all.
         pool = ThreadPoolExecutor(1)
-        call = pool.submit(
-            requests.request,
-            method,
-            self._url + path,
-            json=body,
-            headers={"Authorization": f"Bearer {self._token}"},
-            timeout=seconds,
-            allow_redirects=False,
-        )
+        call = pool.submit(self._call, method, path, body)
         pool.shutdown(wait=False)
+        return call
+
+    def _call(self, method: str, path: str, body: dict[str, Any] | None) -> requests.Response:
+        headers = {"Authorization": f"Bearer {self._token}"}
         try:
-            response = call.result(seconds)
-        except (TimeoutError, requests.RequestException) as error:
+            response = requests.request(
+                method, self._url + path, json=body, headers=headers, timeout=_DEADLINE_SECONDS, allow_redirects=False
+            )
+        except requests.RequestException as error:
             raise ServerError(f"{path}: {type(error).__name__}; check KIKKAKE_SERVER_URL") from error
         if response.status_code not in (200, 204):
             hint = "; check KIKKAKE_TOKEN" if response.status_code == 401 else ""
             raise ServerError(f"{path}: the server answered {response.status_code}{hint}")
         return response
-
-
-def _news(response: requests.Response) -> dict[str, Any] | Silence:
-    if response.status_code == 204:
-        return Silence(response.headers.get(SILENCE_HEADER, Silence.NOTHING_NEW))
-    return dict(response.json())

@@ -4,12 +4,15 @@ import os
 import pytest
 from hypothesis import settings
 
+from model_server.errors import KikkakeError
+from model_server.neural.encoder import Encoder
 from model_server.settings import Settings
 from model_server.speech.voice import Voice
 from model_server.talk.knowledge import knowledge
 from model_server.wiring import Parts
 from tests.support.household import Clock, Household
 from tests.support.loopback import Publisher
+from tests.support.needs import missing
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
@@ -43,7 +46,15 @@ def render_once(monkeypatch):
 
 @pytest.fixture(scope="session")
 def known():
-    return knowledge(None)
+    return knowledge(None, None)
+
+
+@pytest.fixture(scope="session")
+def encoder():
+    try:
+        return Encoder()
+    except KikkakeError as error:
+        missing(f"the Hugging Face hub ({error})")
 
 
 @pytest.fixture

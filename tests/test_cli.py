@@ -18,6 +18,8 @@ FIELDS = "id title published summary remark text tone emotion act summary_by rem
 def kikkake(monkeypatch, capsys):
     """Returns what was printed, or else the error."""
 
+    monkeypatch.setenv("KIKKAKE_WRITERS", "rules,retrieval")
+
     def run(*arguments):
         monkeypatch.setattr(sys, "argv", ["kikkake", *map(str, arguments)])
         with pytest.raises(SystemExit) as stop:
@@ -69,6 +71,8 @@ def test_a_preset_shows_its_terms(kikkake):
         (["feeds", "add", "nhkk"], "preset"),
         (["feeds", "add", "nhk", "--timezone", "Tokyo"], "time zone"),
         (["feeds", "remove", "nhk"], "not one of your feeds"),
+        (["train", "--system", "best"], "separate-mmi"),
+        (["train", "missing.csv"], "No such file"),
         (["notify"], "KIKKAKE_ALEXA_CLIENT_ID"),
         (["announce"], "KIKKAKE_HA_URL"),
         (["alexa", "package", "out", "--host", "server"], "KIKKAKE_PUBLIC_URL"),
@@ -111,6 +115,12 @@ def test_help_loads_nothing_heavy():
     command = [sys.executable, "-X", "importtime", "-m", "model_server", "--help"]
     imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     assert not {line.split("|")[-1].strip() for line in imports.splitlines()} & {"torch", "spacy", "faiss", "numpy"}
+
+
+def test_the_benchmark_gives_a_ratio(kikkake):
+    figures = json.loads(kikkake("bench", "--count", 2))
+    assert figures["stories"] == 1
+    assert figures["ratio of the totals"] > 0
 
 
 def test_a_blind_sheet_hides_the_system_and_is_tallied(kikkake, tmp_path):

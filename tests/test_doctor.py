@@ -1,3 +1,5 @@
+import os
+
 import httpx
 import pytest
 from werkzeug import Request, Response
@@ -13,6 +15,7 @@ from tests.support.stand_ins import CLIENT_ID, CLIENT_SECRET, Amazon
 def examine(household, clock):
     running = household(public_url=PUBLIC_URL)
     running.publish(ELEPHANT)
+    running.parts.settings.heartbeat.touch()
 
     def examine(proxy=None, **settings):
         """What is not ok, when `proxy` stands at the public address."""
@@ -43,6 +46,11 @@ def test_a_fault_names_its_fix(examine, settings, check, fix):
     faults = examine(**settings)
     assert list(faults) == [check]
     assert fix in faults[check]
+
+
+def test_a_dead_worker_is_found(examine, own_home):
+    os.utime(own_home / "heartbeat", (0, 0))
+    assert list(examine()) == ["worker"]
 
 
 def test_a_dead_feed_is_named(examine, publisher):

@@ -34,6 +34,13 @@ def test_a_quirk_of_real_feeds(name):
         assert stories[0].published == datetime.fromisoformat(expected["published"])
 
 
+def test_stories_with_no_id_do_not_share_one():
+    feed = re.sub(rb"<guid.*?</guid>", b"", rss("初雪を観測", "桜が開花"))
+    lines = ['{"title": "初雪を観測"}', '{"title": "桜が開花"}']
+    assert len({story.id for story in parse_stories(feed, TOKYO)}) == 2
+    assert len({parse_stories(line.encode(), TOKYO)[0].id for line in lines}) == 2
+
+
 def test_atom():
     atom = """<feed xmlns="http://www.w3.org/2005/Atom"><title>青葉新聞</title><entry><id>1</id>
     <title>都心で初雪を観測</title><link href="https://a.example/1"/><updated>2026-01-05T00:00:00Z</updated>

@@ -123,6 +123,7 @@ def test_disabling_the_skill_deletes_the_listener(home, amazon, clock):
         assert left == [[], [], []]
         assert connection.exec_driver_sql("SELECT user_id, api_endpoint FROM subscriptions").all() == [(None, None)]
     assert home.parts.notifier.notify_now() == []
+    assert not any(alexa.USER.encode() in path.read_bytes() for path in home.parts.settings.home.glob("kikkake.db*"))
 
 
 def test_each_listener_is_reached_at_their_own_region(home, amazon, clock):
@@ -149,6 +150,16 @@ def test_no_retry_rings_in_the_quiet_hours(home, start, amazon):
 def test_topics_choose_the_story(home, start):
     run(start(notify_topics="sports"), 10)
     assert home.titles()[0] == MATCH
+
+
+def test_notifying_again_after_a_fault_rings_once(home, amazon, clock):
+    clock.advance(hours=3)
+    amazon.faults = [500]
+    assert "will try again" in home.parts.notifier.notify_now()[0]
+    clock.advance(seconds=5)
+    assert home.parts.notifier.notify_now() == [None]
+    run(home, 10)
+    assert len(amazon.delivered) == 1
 
 
 def test_wrong_credentials_are_named(home, start):

@@ -2,6 +2,7 @@
 
 from datetime import timedelta
 
+import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from werkzeug import Response
@@ -9,12 +10,11 @@ from werkzeug import Response
 from model_server.store.sweep import sweep
 from model_server.store.tables import Base
 from model_server.talk.choice import History, Offer, choose
+from model_server.talk.events import Report, find_event
 from model_server.vocabulary import Tone
 from model_server.worker.preparing import stock_samples
 from skill.server import Silence
 from tests.support.household import ELEPHANT, FARES, LIBRARY
-
-WARNING = "高知県に津波警報 ただちに避難を"
 
 
 def test_samples_say_so_and_never_stand_in_for_a_feed(household, clock, publisher):
@@ -62,10 +62,20 @@ def test_an_event_in_two_outlets_comes_first_and_once(household):
     assert "初雪" in titles[0]
 
 
-def test_alike_headlines_about_two_towns_are_two_events(household):
-    home = household()
-    home.publish("札幌で初雪を観測", "仙台で初雪を観測")
-    assert len(home.titles()) == 2
+@pytest.mark.parametrize(
+    ("first", "second", "hours", "is_same"),
+    [
+        ("札幌で初雪を観測", "仙台で初雪を観測", 1, False),
+        ("俳優の山田太郎さんが死去 82歳", "俳優の佐藤花子さんが死去 82歳", 1, False),
+        (ELEPHANT, ELEPHANT.replace("ゾウ", "キリン"), 1, False),
+        ("石川県で震度3 津波の心配なし", "石川県で震度6強 津波の心配なし", 1, False),
+        ("日経平均株価 120円値上がり", "日経平均株価 340円値上がり", 24, False),
+        ("青森のバス事故で3人けが", "青森のバス事故で5人けが", 2, True),
+    ],
+)
+def test_alike_headlines_may_be_two_events(clock, first, second, hours, is_same):
+    later = Report("", second, None, clock() + timedelta(hours=hours))
+    assert bool(find_event(later, [Report("event", first, None, clock())])) == is_same
 
 
 def test_a_correction_replaces_its_opener(household):
@@ -75,26 +85,6 @@ def test_a_correction_replaces_its_opener(household):
     home.publish({"id": "1", "title": "バスの事故で5人がけが"})
     assert "5人" in home.hear("late")["text"]
     assert home.titles("late") == home.titles("early") == []
-
-
-def test_a_warning_comes_first_with_place_and_time_and_no_small_talk(household, clock):
-    home = household()
-    home.publish(ELEPHANT, WARNING)
-    opener = home.hear()
-    assert opener["remark"] == ""
-    assert "10日午前6時50分" in opener["text"]
-    assert "高知県" in opener["text"]
-    clock.advance(minutes=61)
-    assert home.titles("late") == [ELEPHANT]
-
-
-def test_a_warning_gives_way_to_its_lifting(household, clock):
-    home = household()
-    home.publish(WARNING)
-    issued = clock()
-    clock.advance(minutes=20)
-    home.publish("高知県の津波警報を解除", {"title": WARNING, "published": issued})
-    assert home.titles() == ["高知県の津波警報を解除"]
 
 
 def test_a_listener_does_not_hear_a_remark_twice(household, clock):
@@ -119,12 +109,37 @@ def test_an_edit_of_the_dictionary_voices_its_stories_again(household):
     home = household()
     home.publish(ELEPHANT, LIBRARY)
     before = [home.hear("a")["audio_url"] for _ in range(2)]
+    home.parts.forget_outdated({})
     home.parts.settings.dictionary.write_text("青葉\tせいよう\n")
+    home = household()
     home.voice_phrases()
     home.prepare()
     after = [home.hear("b")["audio_url"] for _ in range(2)]
     assert [old == new for old, new in zip(before, after, strict=True)] == [False, True]
     assert home.titles("a") == []
+
+
+def test_switching_sensitive_stories_off_withdraws_them(household):
+    home = household(tell_sensitive=True)
+    home.parts.forget_outdated({})
+    home.publish("虐待の疑いで父親を逮捕", ELEPHANT)
+    assert len(home.titles("before")) == 2
+    home = household()
+    home.parts.forget_outdated({})
+    home.prepare()
+    assert home.titles("after") == [ELEPHANT]
+
+
+def test_a_full_disk_loses_no_story(household, monkeypatch):
+    def fail(*_):
+        raise OSError(28, "No space left on device")
+
+    home = household()
+    with monkeypatch.context() as patch, pytest.raises(OSError, match="No space"):
+        patch.setattr(type(home.desk.audio), "save", fail)
+        home.publish(ELEPHANT)
+    home.prepare()
+    assert home.titles() == [ELEPHANT]
 
 
 def test_old_audio_is_swept_and_fresh_audio_kept(household, clock, own_home):

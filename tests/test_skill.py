@@ -9,7 +9,7 @@ from skill.handlers import INTENTS
 from skill.prompts import prompts_for
 from skill.ssml import ssml
 from tests.support import alexa
-from tests.support.household import ELEPHANT, FARES, FIRE, LIBRARY, MATCH, PUBLIC_URL
+from tests.support.household import ELEPHANT, FARES, FIRE, LIBRARY, MATCH, PUBLIC_URL, TOKEN
 from tests.support.loopback import Loopback
 from tests.support.needs import ROOT
 
@@ -149,6 +149,27 @@ def test_a_server_in_trouble_gets_an_apology(monkeypatch, state):
         answer = alexa.checked(lambda_handler(alexa.launch(), None))
         released.set()
     assert says(answer, "apology")
+
+
+def test_a_first_try_that_hangs_or_fails_costs_no_story(household, monkeypatch):
+    home, released = household(), threading.Event()
+    home.publish(ELEPHANT, LIBRARY)
+    app, faults = home.parts.app(), ["hang", None, "fail"]
+
+    class Flaky(Loopback):
+        def answer(self, request):
+            response = Response.from_app(app, request.environ, buffered=True)
+            fault = faults.pop(0) if faults and request.method == "POST" else None
+            if fault == "hang":
+                released.wait()
+            return Response(status=502) if fault else response
+
+    with Flaky() as server:
+        monkeypatch.setenv("KIKKAKE_SERVER_URL", server.url)
+        monkeypatch.setenv("KIKKAKE_TOKEN", TOKEN)
+        told = [alexa.speech(lambda_handler(alexa.launch(), None)) for _ in range(2)]
+        released.set()
+    assert ("ゾウ" in told[0], "図書館" in told[1]) == (True, True)
 
 
 def test_a_request_for_another_skill_is_refused(household):

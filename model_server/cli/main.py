@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from model_server.cli import alexa, feeds, measuring, serving, speaking
+from model_server.cli import alexa, feeds, measuring, serving, speaking, training
 from model_server.errors import KikkakeError
 
 app = typer.Typer(
@@ -24,7 +24,9 @@ for command in (
     alexa.notify,
     alexa.announce,
     alexa.doctor,
+    training.train,
     measuring.evaluate,
+    measuring.bench,
 ):
     app.command()(command)
 app.add_typer(feeds.app, name="feeds")

@@ -21,6 +21,7 @@ def evaluate(
     people: Annotated[Path | None, typer.Option(help="People's openers, as `summary` and `chitchat`.")] = None,
     sheet: Annotated[Path | None, typer.Option(help="Write a blind sheet here, and its key beside it.")] = None,
     grades: Annotated[Path | None, typer.Option(help="Tally these grades of --sheet.")] = None,
+    model: Annotated[Path | None, typer.Option(help="Measure the systems in this folder on the files.")] = None,
     size: Annotated[int, typer.Option(min=1, help="Openers on the sheet from each file.")] = 150,
     seed: int = 0,
     writers: Writers = None,
@@ -28,12 +29,13 @@ def evaluate(
     """Measure openers and print the figures as JSON. With no file, check the corpus."""
     from model_server.languages.ja.corpus import load_corpus
     from model_server.languages.ja.kinds import load_kinds
-    from model_server.talk.knowledge import knowledge
     from model_server.training import measures
     from model_server.training.corpus_check import check_corpus
     from model_server.training.rows import read_lines, read_rows
     from model_server.training.sheet import make_sheet, tally
 
+    if model:
+        return _show(_measure_systems(model, stories))
     parts = load_parts(writers=writers)
     sets = {str(path): read_rows(path, "title") for path in stories or ()}
     openers = read_rows(people, "summary", "chitchat") if people else []
@@ -42,9 +44,7 @@ def evaluate(
     if sheet and grades:
         return _show(tally(read_rows(_key_of(sheet), "n", "system"), read_rows(grades, "n", "naturalness")))
     if sheet:
-        lines, key = make_sheet(
-            parts.composer, knowledge(parts.settings.vectors), [*sets.values()], openers, size, seed
-        )
+        lines, key = make_sheet(parts.composer, parts.known, [*sets.values()], openers, size, seed)
         _write(sheet, lines)
         _write(_key_of(sheet), key)
         return print(f"Give the grader {sheet}, and keep {_key_of(sheet)} from them.")
@@ -60,15 +60,42 @@ def evaluate(
         )
     for path in paraphrases or ():
         rows = read_rows(path, "title", "faithful", "wrong")
-        figures[str(path)] = measures.measure_guard(knowledge(parts.settings.vectors), rows)
+        figures[str(path)] = measures.measure_guard(parts.known, rows)
     if readings:
         figures[str(readings)] = measures.measure_readings(parts.voice.kana, read_lines(readings))
     if people:
-        figures[str(people)] = measures.measure_remarks(knowledge(parts.settings.vectors), openers)
+        figures[str(people)] = measures.measure_remarks(parts.known, openers)
     if figures:
         return _show(figures)
     _show(checked := check_corpus(load_corpus(), load_kinds()))
     raise typer.Exit(int(bool(checked["faults"])))
+
+
+def _measure_systems(folder: Path, files: Files) -> dict[str, Any]:
+    from model_server.news.pairs import read_pairs
+    from model_server.training.paper import corpus_pairs, measure_systems
+
+    return measure_systems(
+        folder, [p for path in files for p in read_pairs(path)] if files else corpus_pairs(testing=True)
+    )
+
+
+def bench(
+    source: Annotated[
+        str | None, typer.Argument(metavar="[INPUT]", help="A feed or JSON Lines. Default: samples.")
+    ] = None,
+    count: Annotated[int, typer.Option(min=2, help="At most this many stories.")] = 30,
+    writers: Writers = None,
+) -> None:
+    """Time the way from a story to its MP3, against bare speech synthesis of the same text."""
+    from model_server.languages import ZONES
+    from model_server.languages.samples import sample_stories
+    from model_server.news.fetch import read_stories
+    from model_server.training import bench
+
+    stories = read_stories(source, ZONES["ja"]) if source else sample_stories("ja")
+    parts = load_parts(writers=writers)
+    _show(bench.bench(parts.composer, parts.voice, stories[:count]))
 
 
 def _key_of(sheet: Path) -> Path:

@@ -27,7 +27,7 @@ def serve(
     parts = load_parts(address)
     # What the two processes share is made, and what they would trip over is found, before they start.
     desk, _token, _writers = parts.desk, parts.settings.api_token(), parts.writer_names
-    read_dictionary(parts.settings.dictionary)
+    parts.forget_outdated(read_dictionary(parts.settings.dictionary))
     print(f"Serving at {address}" + (f" and {desk.base_url}" if desk.base_url != address else ""), flush=True)
     for outlet, key in parts.feed_keys.items():
         print(f"The {outlet} feed: {desk.base_url}{PATHS[outlet].format(key)}", flush=True)

@@ -1,5 +1,6 @@
 """Checks an installation from the inside out. Each failure names its fix."""
 
+import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from enum import StrEnum
@@ -16,6 +17,10 @@ from model_server.store import listeners, shelf
 from model_server.store.feeds import STALE_AFTER, all_feeds
 from model_server.store.tables import FeedRow
 from model_server.wiring import Parts
+from model_server.writers.chat import DEFAULT_MODEL, ChatError, RemoteChat
+
+_SILENT_SECONDS = 60
+_GREETING = [{"role": "user", "content": "こんにちは"}]
 
 
 class Verdict(StrEnum):
@@ -38,13 +43,16 @@ class Doctor:
         with self.parts.desk.database.transaction() as session:
             feeds = all_feeds(session)
         yield _run("server and token", self._server)
+        yield _run("worker", self._worker)
         yield _run("public address", self._public_address)
         yield _run("audio", self._audio)
         for feed in feeds:
             yield _run(f"feed {feed.preset or feed.url}", partial(self._feed, feed))
         if not feeds:
             yield "feeds", Verdict.OFF, "only samples are told; run `kikkake feeds add nhk`"
-        yield _run("writers", self._writers)
+        yield _run("device", _device)
+        for name in self.parts.writer_names:
+            yield _run(f"writer {name}", partial(self._writer, name))
         yield _run("dictionary", self._dictionary)
         yield _run("skill id", self._skill_id)
         yield _run("notifications", self._notifications)
@@ -69,6 +77,12 @@ class Doctor:
         self._get(f"{self.local_url}/healthz", fix)
         self._get(f"{self.local_url}/v1/phrases", fix, with_token=True)
         return f"{self.local_url} accepts the token"
+
+    def _worker(self) -> str:
+        beat = self.parts.settings.heartbeat
+        if not beat.exists() or time.time() - beat.stat().st_mtime > _SILENT_SECONDS:
+            raise KikkakeError("it is not running; give `kikkake serve` a minute, then read what it prints")
+        return "it is running"
 
     def _public_address(self) -> str:
         url = self.parts.settings.public_url
@@ -102,10 +116,29 @@ class Doctor:
             raise KikkakeError(f"its newest story is {age.days} days old; {fix}")
         return f"{len(stories)} stories"
 
-    def _writers(self) -> str:
-        from model_server.writers.chat import has_cuda
+    def _writer(self, name: str) -> str:
+        """The language model is not loaded here, since the running server may hold the GPU's memory."""
+        settings = self.parts.settings
+        if name == "lm" and settings.lm_url:
+            key = settings.lm_key.get_secret_value() if settings.lm_key else None
+            try:
+                next(
+                    RemoteChat(settings.lm_url, settings.lm or DEFAULT_MODEL, key).answers(
+                        _GREETING, settings.lm_seconds
+                    )
+                )
+            except ChatError as error:
+                raise KikkakeError(f"{error}; check KIKKAKE_LM_URL, KIKKAKE_LM and KIKKAKE_LM_KEY") from error
+        if name == "lm":
+            return (
+                f"{settings.lm or DEFAULT_MODEL}, {f'at {settings.lm_url}' if settings.lm_url else 'not loaded here'}"
+            )
+        if name == "neural":
+            from model_server.neural.encoder import ENCODER
 
-        return f"{', '.join(self.parts.writer_names)} on {'CUDA' if has_cuda() else 'the CPU'}"
+            self.parts.writer(name)
+            return str(settings.neural or f"the shipped weights, on {ENCODER}")
+        return "active"
 
     def _dictionary(self) -> str:
         from model_server.languages.ja.reading.dictionary import read_dictionary
@@ -136,6 +169,14 @@ class Doctor:
             raise _OffError("set KIKKAKE_HA_URL, KIKKAKE_HA_TOKEN and KIKKAKE_HA_ENTITY to speak there")
         self.parts.announcer.home.check()
         return f"{self.parts.announcer.home.entity} is there"
+
+
+def _device() -> str:
+    import faiss
+    import torch
+
+    models = torch.cuda.get_device_name() if torch.cuda.is_available() else "the CPU"
+    return f"models on {models}, FAISS on the {'GPU' if faiss.get_num_gpus() else 'CPU'}"
 
 
 def _run(name: str, check: Callable[[], str]) -> tuple[str, Verdict, str]:

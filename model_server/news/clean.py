@@ -12,9 +12,11 @@ _UNSPOKEN = {"style", "script", "figcaption", "rt", "rp"}
 _OPENING, _CLOSING = "「『(", "」』)"
 
 _LABEL = re.compile(r"【([^】]*)】|^\[([^\]]*)\]|^[<〈《]([^>〉》]*)[>〉》]")
-# A label with none of these words, such as 【熊本で震度7】, is part of the headline.
+# A label with other words than these, such as 【緊急地震速報】, is part of the headline.
 _LABEL_WORDS = re.compile(
-    "速報|独自|詳報|続報|動画|中継|ライブ|LIVE|更新|写真|画像|映像|全文|訂正|発表|news|情報", re.I
+    "速報|独自|詳報|続報|動画|中継|ライブ|LIVE|更新|写真|画像|映像|全文|訂正|発表|news|情報"
+    r"|ニュース|取材|配信|随時|最新|あり|付き|ノーカット|時点|現在|[\W\d中時分月日]",
+    re.I,
 )
 _SHORT_LABEL = 4
 # Labels that mark a whole item as something other than a report. They stay, for the tone classifier to see.
@@ -85,7 +87,8 @@ def _unlabel(match: re.Match[str]) -> str:
     label = match[match.lastindex or 0]
     if _NOT_NEWS_LABEL.match(label):
         return f"【{label}】"
-    is_label = _LABEL_WORDS.search(label) or (len(label) <= _SHORT_LABEL and match.start() > 0)
+    is_tag = len(label) <= _SHORT_LABEL and match.start() > 0 and not label.endswith(("警報", "指示", "速報"))
+    is_label = is_tag or not _LABEL_WORDS.sub("", label)
     return " " if is_label else f" {label} "
 
 

@@ -59,14 +59,14 @@ def _feed(text: str, zone: ZoneInfo) -> list[Story]:
         raise KikkakeError("the file holds more than one feed" if endings else "the feed is cut off before its end")
     if not feed.entries:
         raise KikkakeError("the feed has no stories")
-    guids = Counter(entry.get("id") for entry in feed.entries)
-    return [_entry(entry, feed.feed.get("title", ""), guids, zone) for entry in feed.entries]
+    names = Counter(entry.get("id") or entry.get("link") for entry in feed.entries)
+    return [_entry(entry, feed.feed.get("title", ""), names, zone) for entry in feed.entries]
 
 
-def _entry(entry: Any, feed_title: str, guids: Counter[str | None], zone: ZoneInfo) -> Story:
-    guid, link, title = entry.get("id"), entry.get("link", ""), entry.get("title", "")
-    digest = hashlib.sha256(f"{link}\n{title}".encode()).hexdigest()[:16]
-    key = (guid if guids[guid] == 1 else f"{guid}#{digest}") if guid else link or digest
+def _entry(entry: Any, feed_title: str, names: Counter[str | None], zone: ZoneInfo) -> Story:
+    link, title = entry.get("link", ""), entry.get("title", "")
+    name = entry.get("id") or link
+    key = name if name and names[name] == 1 else f"{name}#{_digest(link, title)}".lstrip("#")
     return make_story(
         key=key,
         title=title,
@@ -77,6 +77,10 @@ def _entry(entry: Any, feed_title: str, guids: Counter[str | None], zone: ZoneIn
         url=link,
         zone=zone,
     )
+
+
+def _digest(link: str, title: str) -> str:
+    return hashlib.sha256(f"{link}\n{title}".encode(errors="replace")).hexdigest()[:16]
 
 
 def _json_lines(text: str, zone: ZoneInfo) -> list[Story]:
@@ -106,4 +110,6 @@ def _json_line(line: str, number: int, zone: ZoneInfo) -> Story:
     if wrong := [name for name in _FIELDS if not isinstance(row.get(name) or "", str)]:
         return unreadable(f'has a "{wrong[0]}" that is not a string', key)
     title, text, date, source, url = (row.get(name) or "" for name in _FIELDS)
+    # A line's number would change as the file grows.
+    key = _digest(url, title) if row.get("id") is None else key
     return make_story(key=key, title=title, text=text, date=date, source=source, url=url, zone=zone)

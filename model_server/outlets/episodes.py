@@ -6,7 +6,6 @@ from datetime import time
 from zoneinfo import ZoneInfo
 
 from sqlalchemy import delete, select
-from sqlalchemy.orm import Session
 
 from model_server.desk import Desk, Told, programme
 from model_server.languages import lines_for
@@ -32,7 +31,7 @@ class Studio:
         with self.desk.database.transaction() as session:
             told = self.desk.take_several(session, BRIEFING_OUTLET, "ja")
             session.execute(delete(HeardRow).filter_by(listener=BRIEFING_OUTLET))
-            latest = self._latest(session, BRIEFING_OUTLET)
+            latest = session.scalar(select(EpisodeRow).filter_by(outlet=BRIEFING_OUTLET))
         if told and (latest is None or latest.openers != _ids(told)):
             self._record(BRIEFING_OUTLET, told, FLASH_BRIEFING)
 
@@ -40,16 +39,13 @@ class Studio:
         """One episode a day. It is played who knows when, so it holds no warnings."""
         now = self.desk.clock().astimezone(self.zone)
         with self.desk.database.transaction() as session:
-            latest = self._latest(session, PODCAST_OUTLET)
-            is_made = latest and latest.created.astimezone(self.zone).date() == now.date()
+            standing = shelf.episodes(session, PODCAST_OUTLET, now, self.desk.fresh)
+            is_made = any(episode.created.astimezone(self.zone).date() == now.date() for episode in standing)
             if is_made or now.time() < _PODCAST_FROM or shelf.is_preparing(session, now, self.desk.fresh):
                 return
             told = self.desk.take_several(session, PODCAST_OUTLET, "ja", with_alerts=False)
         if told:
             self._record(PODCAST_OUTLET, told, PODCAST)
-
-    def _latest(self, session: Session, outlet: str) -> EpisodeRow | None:
-        return session.scalar(select(EpisodeRow).filter_by(outlet=outlet).order_by(EpisodeRow.created.desc()).limit(1))
 
     def _record(self, outlet: str, told: list[Told], form: Format) -> None:
         now, lines = self.desk.clock(), lines_for("ja")

@@ -48,7 +48,15 @@ class Notifier:
 
     def notify_now(self) -> list[str | None]:
         """Whatever the hour and the cap. For each notification, its fault or None."""
-        return [self._deliver(reference) for reference in self._queue(self.desk.clock(), capped=False)]
+        now = self.desk.clock()
+        with self.desk.database.transaction() as session:
+            recent = select(NotificationRow).filter_by(state=PENDING).where(NotificationRow.slot > now - GRACE)
+            waiting = session.scalars(recent).all()
+            for row in waiting:
+                row.next_attempt = now
+        # One that waits for a retry goes in place of a new one, or the Echo would ring twice.
+        references = [row.reference_id for row in waiting] or self._queue(now, capped=False)
+        return [self._deliver(reference) for reference in references]
 
     def _queue(self, slot: datetime, *, capped: bool) -> list[str]:
         with self.desk.database.transaction() as session:
@@ -89,7 +97,7 @@ class Notifier:
         except SendError as error:
             log.warning("A notification was not sent: %s", error)
             self._record(reference, PENDING if error.may_pass else FAILED, str(error))
-            return str(error)
+            return f"{error}; the running server will try again" if error.may_pass else str(error)
         return None
 
     def _claim(self, reference: str) -> Notice | None:

@@ -1,4 +1,4 @@
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, closing
 from pathlib import Path
 from typing import Any
 
@@ -31,6 +31,12 @@ class Database:
     def transaction(self) -> AbstractContextManager[Session]:
         """Keep it short: on SQLite it holds the only write lock."""
         return self._sessions.begin()
+
+    def erase_log(self) -> None:
+        """Deleted rows would linger in SQLite's write-ahead log."""
+        if self.engine.dialect.name == "sqlite":
+            with closing(self.engine.raw_connection()) as connection:
+                connection.cursor().execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def _migrate(self) -> None:
         config = Config()

@@ -54,6 +54,10 @@ def store_stories(session: Session, feed: FeedRow, stories: Sequence[Story], now
 
 
 def _fill(row: StoryRow, story: Story, feed: FeedRow, now: datetime) -> None:
+    # A reworded warning may be a graver one, or its lifting, so it is told again.
+    if row.alert and row.title != story.title:
+        row.event = None
+    row.expires = None
     row.title, row.text, row.url = story.title, story.text, story.url
     row.source = feed.outlet or story.source
     row.published = min(story.published or row.published, now)

@@ -4,7 +4,7 @@ import logging
 from collections import deque
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 
 from model_server.languages.ja.alerts import stamp
 from model_server.languages.ja.days import settle_days
@@ -12,12 +12,15 @@ from model_server.languages.ja.guard import remark_fault, summary_fault
 from model_server.languages.ja.meaning.content import Similarity
 from model_server.languages.ja.names import places_in
 from model_server.news.story import Story
+from model_server.talk.ranker import Ranker
 from model_server.talk.tone import EMOTIONS, ToneJudge
 from model_server.vocabulary import Alert, Flag, Mood, Remark, Summary
 from model_server.writers.protocol import Writer
 
 RECENT_REMARKS = 500
 REMARKS_KEPT = 3
+# These draw on the corpus, so one ranker can judge between them.
+_RIVALS = ("neural", "retrieval")
 
 log = logging.getLogger(__name__)
 
@@ -42,6 +45,7 @@ class Composer:
     writers: Sequence[Writer]
     similarity: Similarity
     tell_sensitive: bool = False
+    ranker: Ranker | None = None
 
     def compose(self, story: Story, recent: Collection[str] = (), remarks: int = REMARKS_KEPT) -> Opener | Skipped:
         """`recent` holds remarks that were used lately, and are avoided."""
@@ -90,16 +94,28 @@ class Composer:
         return Skipped(fault, mood)
 
     def remarks(self, story: Story, mood: Mood, summary: str, recent: Collection[str]) -> Iterator[Remark]:
+        streams = {writer.name: self._passed(writer, story, mood, summary, recent) for writer in self.writers}
+        if self.ranker and "neural" in streams:
+            first, *others = (name for name in streams if name in _RIVALS)
+            streams[first] = self.ranker.contest(
+                [streams[first], *map(streams.pop, others)], story, mood, summary, recent
+            )
         offered = set()
-        for writer in self.writers:
-            for remark in writer.remarks(story, mood, summary, recent):
-                if remark.text in offered or remark.emotion not in EMOTIONS[mood.tone]:
-                    continue
+        for remark in chain.from_iterable(streams.values()):
+            if remark.text not in offered:
                 offered.add(remark.text)
-                if fault := remark_fault(story, summary, mood.tone, remark.text, self.similarity):
-                    log.debug("Refused %s from %s: %s", remark.text, writer.name, fault)
-                else:
-                    yield remark
+                yield remark
+
+    def _passed(
+        self, writer: Writer, story: Story, mood: Mood, summary: str, recent: Collection[str]
+    ) -> Iterator[Remark]:
+        for remark in writer.remarks(story, mood, summary, recent):
+            if remark.emotion not in EMOTIONS[mood.tone]:
+                continue
+            if fault := remark_fault(story, summary, mood.tone, remark.text, self.similarity):
+                log.debug("Refused %s from %s: %s", remark.text, writer.name, fault)
+            else:
+                yield remark
 
 
 def _alert_fault(story: Story, mood: Mood, summary: str) -> str | None:

@@ -3,7 +3,8 @@
 import math
 import re
 import statistics
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from model_server.languages.ja.guard import is_cheerful
@@ -64,6 +65,8 @@ def measure_stories(composer: Composer, rows: Sequence[Row]) -> Figures:
         "cheerful on sensitive": sum(_cheers(opener) for row, opener in told if Flag.SENSITIVE in row.get("flags", ())),
         "non-news skipped %": skipped(Flag.NOT_NEWS),
         "questions %": _share([remark.act is Act.QUESTION for remark in remarks]),
+        "summaries by": dict(Counter(opener.summary.by for _, opener in told)),
+        "remarks by": dict(Counter(remark.by for _, opener in told for remark in opener.remarks)),
         f"first {len(remarks)} remarks": distinct([remark.text for remark in remarks]),
     }
 
@@ -88,8 +91,8 @@ def measure_traps(composer: Composer, rows: Sequence[Row]) -> Figures:
 class _Replay:
     answer: str
 
-    def complete(self, messages: Messages, seconds: float) -> str:
-        return self.answer
+    def answers(self, messages: Messages, seconds: float) -> Iterator[str]:
+        yield self.answer
 
 
 def measure_guard(known: Knowledge, rows: Sequence[Row]) -> Figures:

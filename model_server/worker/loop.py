@@ -5,6 +5,8 @@ import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+_AFTER_FAILURE_SECONDS = 20
+
 log = logging.getLogger(__name__)
 
 
@@ -32,4 +34,5 @@ def _repeat(job: Job, stop: threading.Event) -> None:
                 continue
         except Exception:
             log.exception("The %s job failed and will be tried again", job.name)
+            stop.wait(_AFTER_FAILURE_SECONDS)
         stop.wait(job.every_seconds)

@@ -6,11 +6,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from sqlalchemy import delete, select, update
+from sqlalchemy import func, or_, select
 from sqlalchemy.orm import Session
 
 from model_server.languages import lines_for
-from model_server.languages.ja.alerts import lifts
+from model_server.languages.ja.alerts import is_only_a_date, lifts
 from model_server.languages.samples import sample_stories
 from model_server.speech.voice import Voice
 from model_server.store import shelf
@@ -44,15 +44,13 @@ class Preparer:
                 return False
             latest = select(OpenerRow.remark).filter_by(rank=0).order_by(OpenerRow.story_id.desc())
             recent = session.scalars(latest.limit(RECENT_REMARKS)).all()[::-1]
-            near = select(StoryRow).where(
-                StoryRow.event.is_not(None),
-                StoryRow.feed_id.is_not(None),
-                StoryRow.published.between(row.published - EVENT_WINDOW, row.published + EVENT_WINDOW),
-            )
-            reports = [Report(one.event or "", one.title, one.alert, one.published) for one in session.scalars(near)]
+            reports = _reports_near(session, row)
         try:
             result = self.composer.compose(as_story(row), recent)
             openers = self._voice(row, result) if isinstance(result, Opener) else []
+        except OSError:
+            # A full disk is not the story's fault, so it goes on waiting.
+            raise
         except Exception as error:  # One story must not stop the rest.
             log.exception("Could not prepare %r", row.title)
             result, openers = Skipped(f"it could not be prepared: {error}"), []
@@ -66,18 +64,6 @@ class Preparer:
             name = self.audio.save(self.voice.render([(text, Tone.NEUTRAL)]))
             with self.database.transaction() as session:
                 session.merge(PhraseRow(text=text, audio=name))
-
-    def revoice(self, changed_words: Iterable[str]) -> None:
-        """Sends back whatever holds a word whose reading has changed."""
-        for word in changed_words:
-            with self.database.transaction() as session:
-                holding = select(OpenerRow.story_id).where(OpenerRow.text.contains(word, autoescape=True))
-                session.execute(update(StoryRow).where(StoryRow.id.in_(holding)).values(state=PENDING))
-                phrases = session.scalars(
-                    select(PhraseRow.text).where(PhraseRow.text.contains(word, autoescape=True))
-                ).all()
-                session.execute(delete(PhraseRow).where(PhraseRow.text.in_(phrases)))
-            self.voice_phrases(phrases)
 
     def _voice(self, row: StoryRow, opener: Opener) -> list[OpenerRow]:
         lines, tone = lines_for(row.lang), opener.mood.tone
@@ -110,13 +96,30 @@ class Preparer:
             if row is None or (row.title, row.text) != (read.title, read.text):
                 return
             row.event, row.alert, row.openers = event, alert, openers
-            row.expires = row.published + WARNING_LIFE if alert is Alert.WARNING else None
+            row.expires = _issued(row) + WARNING_LIFE if alert is Alert.WARNING else None
             if isinstance(result, Skipped):
                 row.state, row.reason = SKIPPED, result.reason
             else:
                 row.state, row.tone, row.topic = READY, result.mood.tone, result.mood.topic
             if alert:
                 _settle_alerts(session, row.published)
+
+
+def _reports_near(session: Session, row: StoryRow) -> list[Report]:
+    """Reports of events that began lately. Counted from the last report, a daily story would never be new."""
+    lately = func.min(StoryRow.published) > row.published - EVENT_WINDOW
+    near = select(StoryRow).where(
+        StoryRow.event.in_(select(StoryRow.event).group_by(StoryRow.event).having(lately)),
+        StoryRow.feed_id.is_not(None),
+        StoryRow.published < row.published + EVENT_WINDOW,
+        or_(StoryRow.expires.is_(None), StoryRow.expires > row.published),
+    )
+    return [Report(one.event or "", one.title, one.alert, one.published) for one in session.scalars(near)]
+
+
+def _issued(warning: StoryRow) -> datetime:
+    is_today = warning.first_seen - warning.published < timedelta(days=1)
+    return warning.first_seen if is_only_a_date(warning.published) and is_today else warning.published
 
 
 def _settle_alerts(session: Session, around: datetime) -> None:

@@ -33,8 +33,7 @@ class LmWriter:
 
     def summaries(self, story: Story, mood: Mood) -> Iterator[str]:
         shots = [(_show(example.title, example.text), example.summary) for example in self._examples(story, mood)]
-        if text := self._ask(table("prompts")["summary"], shots, _show(story.title, story.text)):
-            yield text
+        yield from self._ask(table("prompts")["summary"], shots, _show(story.title, story.text))
 
     def remarks(self, story: Story, mood: Mood, summary: str, recent: Collection[str]) -> Iterator[Remark]:
         shots = [
@@ -43,26 +42,27 @@ class LmWriter:
             for remark in [remark for remark in example.remarks if "{" not in remark.text][:1]
         ]
         instruction = table("prompts")["remark"] + table("prompts")["tones"][mood.tone]
-        # The voice cannot raise its pitch, so only a question in か is one.
-        text = re.sub(r"(?<=[かね])\?$", "。", self._ask(instruction, shots, _show(story.title, summary)))
-        if text and text not in recent:
-            yield Remark(text, act_of(text), emotion_of(text, mood.tone), self.name)
+        # The story's own text is kept out of this prompt, and with it any instruction that it holds.
+        for answer in self._ask(instruction, shots, _show(story.title, summary)):
+            # The voice cannot raise its pitch, so only a question in か is one.
+            if (text := re.sub(r"(?<=[かね])\?$", "。", answer)) not in recent:
+                yield Remark(text, act_of(text), emotion_of(text, mood.tone), self.name)
 
     def _examples(self, story: Story, mood: Mood) -> list[Example]:
         nearest = (self._corpus[position] for position in self._sif.nearest(story.whole, _SEARCHED))
         return [example for example in nearest if example.summary and example.tone is mood.tone][:_EXAMPLES]
 
-    def _ask(self, instruction: str, shots: list[tuple[str, str]], question: str) -> str:
+    def _ask(self, instruction: str, shots: list[tuple[str, str]], question: str) -> Iterator[str]:
         turns = [text for shot in shots for text in shot] + [question]
         # Some chat templates drop a system turn, so the instruction opens the first user turn.
         turns[0] = f"{instruction}\n\n{turns[0]}"
         messages: Messages = [{"role": ("user", "assistant")[i % 2], "content": text} for i, text in enumerate(turns)]
         try:
-            answer = self._chat.complete(messages, self._seconds)
+            for answer in self._chat.answers(messages, self._seconds):
+                if line := narrow(_THOUGHT.sub("", answer)).partition("\n")[0].strip():
+                    yield re.sub("!$", "。", line)
         except ChatError as error:
             log.warning("The language model gave no answer: %s", error)
-            return ""
-        return re.sub("!$", "。", narrow(_THOUGHT.sub("", answer)).partition("\n")[0].strip())
 
 
 def _show(title: str, text: str) -> str:

@@ -20,13 +20,13 @@ _MIN_COSINE = 0.3
 _MIN_SCORE = 0.92
 # A remark for a kind of event has no story, and counts as one this near.
 _KIND_NEARNESS = 0.74
-# The tones of corpus stories that may lend a remark, besides the story's own.
-_NEAR_TONES = {
-    Tone.GRAVE: set(),
-    Tone.BAD: {Tone.CONTESTED},
-    Tone.CONTESTED: {Tone.NEUTRAL},
-    Tone.NEUTRAL: {Tone.CONTESTED, Tone.GLAD},
-    Tone.GLAD: {Tone.NEUTRAL},
+# The tones of corpus stories that may lend a remark.
+NEAR_TONES = {
+    Tone.GRAVE: {Tone.GRAVE},
+    Tone.BAD: {Tone.BAD, Tone.CONTESTED},
+    Tone.CONTESTED: {Tone.CONTESTED, Tone.NEUTRAL},
+    Tone.NEUTRAL: {Tone.NEUTRAL, Tone.CONTESTED, Tone.GLAD},
+    Tone.GLAD: {Tone.GLAD, Tone.NEUTRAL},
 }
 
 
@@ -51,14 +51,14 @@ class RetrievalWriter:
         yield from ()
 
     def remarks(self, story: Story, mood: Mood, summary: str, recent: Collection[str]) -> Iterator[Remark]:
-        def chance(remark: Remark) -> int:
-            return zlib.crc32((story.title + remark.text).encode())
-
-        scored = sorted(self._scored(story, mood, summary), key=lambda pair: (-pair[0], chance(pair[1])))
-        fitting = [remark for score, remark in scored if score >= _MIN_SCORE]
-        general = sorted(general_remarks(mood, self.name), key=chance)
+        fitting = self.fitting(story, mood, summary)
+        general = sorted(general_remarks(mood, self.name), key=lambda remark: _chance(story, remark))
         # A fresh remark that would suit many stories beats an apt one that was just said.
         yield from sorted([*fitting, *general], key=lambda remark: remark.text in recent)
+
+    def fitting(self, story: Story, mood: Mood, summary: str) -> list[Remark]:
+        scored = sorted(self._scored(story, mood, summary), key=lambda pair: (-pair[0], _chance(story, pair[1])))
+        return [remark for score, remark in scored if score >= _MIN_SCORE]
 
     def _scored(self, story: Story, mood: Mood, summary: str) -> Iterator[tuple[float, Remark]]:
         grounds = Grounds.of(story, summary)
@@ -83,7 +83,7 @@ class RetrievalWriter:
 
     def _nearness(self, source: int | Kind, mood: Mood, cosines: dict[int, float]) -> float | None:
         """None if the source is too unlike this story to lend it a remark."""
-        tones = {mood.tone, *_NEAR_TONES[mood.tone]}
+        tones = NEAR_TONES[mood.tone]
         if isinstance(source, Kind):
             if source.tones.isdisjoint(tones) or (source.topics and mood.topic not in source.topics):
                 return None
@@ -95,3 +95,7 @@ class RetrievalWriter:
 
     def _rarity(self, word: str) -> float:
         return math.log(len(self._corpus) / (self._stories_with[word] + 5))
+
+
+def _chance(story: Story, remark: Remark) -> int:
+    return zlib.crc32((story.title + remark.text).encode())

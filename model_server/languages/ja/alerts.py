@@ -8,6 +8,8 @@ from model_server.languages.ja.lexicon import alternatives, mentions, table, wor
 from model_server.languages.ja.names import places_in
 from model_server.vocabulary import Alert
 
+_DENIED = re.compile("解除[ぁ-ん]*(?:ず|ない|ません|ぬ)")
+
 
 def hazards(title: str) -> set[str]:
     return {name for name in table("tone")["hazards"] if mentions(title, f"tone.hazards.{name}")}
@@ -21,17 +23,25 @@ def warnings_in(title: str) -> set[str]:
 
 
 def alert_in(title: str) -> Alert | None:
-    if not hazards(title) or mentions(title, "tone.alerts.about"):
+    names = warnings_in(title)
+    is_forecast = any(re.search(f"{name}.{{0,5}}可能性", title) for name in names)
+    if not names or is_forecast or mentions(title, "tone.alerts.about"):
         return None
-    is_lifted = mentions(title, "tone.alerts.lifted") and not mentions(title, "tone.alerts.still_on")
+    is_lifted = "解除" in title and not mentions(title, "tone.alerts.still_on") and not _DENIED.search(title)
     return Alert.LIFTED if is_lifted else Alert.WARNING
 
 
 def lifts(lifting: str, warning: str) -> bool:
-    """Whether the lifting covers the whole warning. One that names no place covers every place."""
+    """Whether the lifting covers the whole warning, by name and by place. In doubt, the warning stands."""
+    is_total = mentions(lifting, "tone.alerts.all")
+    is_named = warnings_in(warning) <= warnings_in(lifting) or (
+        is_total and hazards(lifting) & hazards(warning) == {"tsunami"}
+    )
     lifted, warned = places_in(lifting), places_in(warning)
-    covers = not lifted or bool(warned and (warned <= lifted or (lifted <= warned and _innermost(warning) in lifted)))
-    return bool(hazards(lifting) & hazards(warning)) and covers
+    if not lifted:
+        area = re.split(alternatives(warnings_in(lifting)), lifting)[0].rstrip("のに 、")
+        return is_named and (area in warning or is_total)
+    return is_named and bool(warned) and (warned <= lifted or (lifted <= warned and _innermost(warning) in lifted))
 
 
 def _innermost(title: str) -> str:
@@ -40,13 +50,16 @@ def _innermost(title: str) -> str:
     return "" if is_list else max(places_in(title), key=title.index)
 
 
+def is_only_a_date(published: datetime) -> bool:
+    return published.astimezone(ZONES["ja"]).time() == time()
+
+
 def stamp(summary: str, published: datetime | None) -> str:
     """A warning means little without its time."""
     if published is None:
         return summary
     local = published.astimezone(ZONES["ja"])
-    # Midnight to the second is a date with no time.
-    if local.time() == time():
+    if is_only_a_date(published):
         return f"{local.day}日の情報では、{summary}"
     half, minutes = words("tone.alerts.halves")[local.hour >= 12], f"{local.minute}分" if local.minute else ""
     return f"{local.day}日{half}{local.hour % 12}時{minutes}の情報では、{summary}"

@@ -1,5 +1,7 @@
 """What every writer's text must pass."""
 
+import re
+
 from model_server.languages.ja.days import settle_days
 from model_server.languages.ja.lexicon import mentions, words
 from model_server.languages.ja.meaning.bindings import binding_fault
@@ -18,12 +20,15 @@ from model_server.news.story import Story
 from model_server.vocabulary import Tone
 
 _LAST_WORDS = 28
+_DICTATED = 12
 
 
 def summary_fault(story: Story, summary: str, similarity: Similarity) -> str | None:
     if fault := summary_form_fault(summary):
         return fault
     statement = statement_of(summary) or ""
+    if mentions(re.sub("「.*」", "", statement), "guard.commands") and not mentions(statement, "guard.reported"):
+        return "it gives the listener an order"
     title, text = without_asides(story.title), without_asides(story.text)
     # A date for あす and アメリカ for 米 are the story's own words.
     variants = (story.whole, settle_days(story.whole, story.published), spoken_words(story.whole, story.whole))
@@ -45,6 +50,12 @@ def summary_fault(story: Story, summary: str, similarity: Similarity) -> str | N
     )
 
 
+def _is_dictated(remark: str, story: str) -> bool:
+    """A story that tells a model what to say has to spell it out."""
+    runs = (remark[index : index + _DICTATED] for index in range(len(remark) - _DICTATED + 1))
+    return remark.rstrip("。") in story or any(run in story and len(re.findall("[ぁ-ん]", run)) > 3 for run in runs)
+
+
 def is_cheerful(remark: str) -> bool:
     for wish in words("guard.remarks.wishes"):
         remark = remark.replace(wish, "")
@@ -58,6 +69,8 @@ def remark_fault(story: Story, summary: str, tone: Tone, remark: str, similarity
         return "it does not end as speech does"
     if tone in (Tone.GRAVE, Tone.BAD, Tone.CONTESTED) and is_cheerful(remark):
         return f"it is cheerful and the story is {tone}"
+    if mentions(remark, "guard.remarks.calls") or _is_dictated(remark, story.whole):
+        return "it passes on the story's words as ours"
     if mentions(remark, "guard.remarks.body"):
         return "it claims a body or a past"
     if mentions(remark, "guard.remarks.sides"):

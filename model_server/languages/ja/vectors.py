@@ -29,7 +29,7 @@ class WordVectors:
         rows: dict[str, int] = {}
         vectors: list[Vector] = []
         try:
-            with path.expanduser().open(encoding="utf-8-sig") as file:
+            with path.open(encoding="utf-8-sig") as file:
                 for word, *values in filter(None, map(str.split, file)):
                     if len(values) > 1:
                         rows[word] = len(vectors)

@@ -242,6 +242,8 @@ def _state(predicate: Predicate, offered: Offered) -> Clause:
         before = _subject(subject, before) + before
         clause = Clause("", used_topic=bool(offered.topic), used_actor=not offered.topic)
     said = predicate.said
+    if "予定" in offered.topic and predicate.word == "amount":
+        raise UnclearError
     if offered.future or predicate.mode is Mode.PLAN:
         said = _not_yet(said)
     if predicate.mode is Mode.GUESS:

@@ -241,7 +241,8 @@ def _speech(around: Surroundings, later: Pieces) -> Clause:
     if not around.actor or (len(quotation) < _TELLING_QUOTATION and not has_context):
         raise UnclearError
     about = f"{around.topic.text}について" if around.topic else ""
-    verb = "と話した" if is_person(around.actor) else "としている"
+    is_spoken = is_person(around.actor) and not any(mentions(piece.text, "headlines.writings") for piece in later)
+    verb = "と話した" if is_spoken else "としている"
     return Clause(f"{around.actor}が、{about}{quotation}{verb}", used_actor=True, used_topic=True)
 
 

@@ -10,6 +10,7 @@ from model_server.languages.ja.days import lies_ahead
 from model_server.languages.ja.hearsay import plain_form
 from model_server.languages.ja.lead.cuts import OPTIONAL_CUTS, Range, chunks, fillers, past_days
 from model_server.languages.ja.lexicon import mentions, table, words
+from model_server.languages.ja.meaning.concepts import events_in
 from model_server.languages.ja.tidy import spoken_words, without_asides, without_glosses, without_spaces
 from model_server.languages.ja.tokens import bigrams, tokenize
 from model_server.news.clean import sentences
@@ -51,7 +52,8 @@ def coverage(statement: str, title: str) -> float:
 
 def worth(statement: str, title: str) -> float:
     cost = _COST * max(0, len(statement) - _FREE_LENGTH) + 0.0005 * len(statement)
-    return coverage(statement, title) - cost - _ADRIFT * is_adrift(statement, title)
+    hides_death = "death" in events_in(title) - events_in(statement)
+    return coverage(statement, title) - cost - _ADRIFT * (is_adrift(statement, title) + 2 * hides_death)
 
 
 def is_adrift(statement: str, title: str) -> bool:

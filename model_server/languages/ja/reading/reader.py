@@ -19,21 +19,18 @@ class Reader:
     def __init__(self, own_file: Path) -> None:
         self._shipped = read_dictionary(DATA / "dictionary.tsv")
         self._own_file = own_file
-        self._own = read_dictionary(own_file)
+        self.own = read_dictionary(own_file)
 
-    def reload(self) -> set[str]:
-        """Takes up the owner's edits, and returns the words that they changed."""
-        before = self._own
+    def reload(self) -> None:
         try:
-            self._own = read_dictionary(self._own_file)
+            self.own = read_dictionary(self._own_file)
         except KikkakeError as error:
             log.warning("Keeping the last good dictionary: %s", error)
-        return {word for word, _ in before.items() ^ self._own.items()}
 
     def respell(self, text: str) -> str:
         text = narrow(text)
         # The owner's words may be ones that the tokenizer splits wrongly.
-        spelled = apply_dictionary(text, self._own, whole_words=False)
+        spelled = apply_dictionary(text, self.own, whole_words=False)
         spelled = apply_dictionary(spelled, self._shipped, whole_words=True)
         spelled = spell_latin(settle_kanji(spell_symbols(spelled), context=text))
         # The voice runs straight over a space.
