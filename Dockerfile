@@ -14,4 +14,4 @@ USER kikkake
 ENV KIKKAKE_HOME=/data HF_HOME=/data/models
 VOLUME /data
 EXPOSE 8765
-CMD ["kikkake", "serve", "--host", "0.0.0.0"]
+CMD ["kikkake", "serve", "--host", "0.0.0.0", "--no-links"]

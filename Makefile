@@ -2,13 +2,16 @@ PYTHON ?= python3
 PORT ?= 8765
 BIN := .venv/bin
 
-.PHONY: run test lint gpu requirements
+.PHONY: run test endurance lint gpu requirements
 
 run: .venv/.installed
 	@exec $(BIN)/kikkake serve --port $(PORT)
 
 test: .venv/.dev-installed tests/node/node_modules/.package-lock.json
-	$(BIN)/pytest
+	OMP_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist loadfile
+
+endurance: .venv/.dev-installed
+	$(BIN)/pytest -s tests/endurance/*.py
 
 lint: .venv/.dev-installed
 	$(BIN)/ruff check .

@@ -2,21 +2,26 @@
 
 import os
 import secrets
+from collections.abc import Collection
 from datetime import time
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo
 
-from pydantic import BeforeValidator, Field, SecretStr, ValidationError, field_validator, model_validator
+from pydantic import BaseModel, BeforeValidator, Field, SecretStr, ValidationError, field_validator, model_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from model_server.errors import KikkakeError
+from model_server.languages import LANGUAGES
 from model_server.news.clean import narrow
+from model_server.speech import VOICES
 from model_server.vocabulary import TOPICS
 
 DEFAULT_HOME = "~/.kikkake"
 SETTINGS_FILE = "settings.env"
+REPLY_STAGES = ("ranker", "hard-ranker", "encoder", "generator")
+_DATABASE_FILE = "kikkake.db"
 
 
 def _items(value: object) -> object:
@@ -32,12 +37,32 @@ def _period(value: object) -> object:
     return _times(narrow(value).replace("-", " ").replace("~", " ")) if isinstance(value, str) else value
 
 
+def _among(names: list[str], known: Collection[str], kind: str) -> list[str]:
+    if unknown := set(names) - set(known):
+        raise ValueError(f"unknown {kind} {min(unknown)}; choose from {', '.join(known)}")
+    return names
+
+
 Words = Annotated[list[str], NoDecode, BeforeValidator(_items)]
 Times = Annotated[list[time], NoDecode, BeforeValidator(_times)]
 Period = Annotated[tuple[time, time], NoDecode, BeforeValidator(_period)]
 
 
-class Settings(BaseSettings):
+class NotifyPlan(BaseModel):
+    """The settings that the page can change."""
+
+    notify_at: Times = []
+    notify_topics: Words = []
+    notify_daily_cap: int = Field(2, ge=0)
+    quiet_hours: Period = (time(22), time(7))
+
+    @field_validator("notify_topics")
+    @classmethod
+    def _known_topics(cls, topics: list[str]) -> list[str]:
+        return _among(topics, TOPICS, "topic")
+
+
+class Settings(BaseSettings, NotifyPlan):
     """docs/settings.md describes each field."""
 
     model_config = SettingsConfigDict(
@@ -48,6 +73,8 @@ class Settings(BaseSettings):
     token: SecretStr | None = None
     public_url: str | None = None
     database_url: str | None = None
+    audio_url: str | None = Field(None, pattern=r"^s3://[^/]+")
+    lang: str = "ja"
     timezone: ZoneInfo = ZoneInfo("Asia/Tokyo")
     fresh_hours: float = Field(36, gt=0, le=24 * 7)
     tell_sensitive: bool = False
@@ -61,7 +88,11 @@ class Settings(BaseSettings):
     corpus: Path | None = None
     neural: Path | None = None
     neural_system: str | None = None
-    voice: Literal["mei"] = "mei"
+    reply_stages: Words = ["encoder"]
+
+    voice: Words = []
+    voicevox_url: str = "http://127.0.0.1:50021"
+    voicevox_character: str = "玄野武宏"
 
     # The skill's setting. It is known here so that both can share one file.
     server_url: str | None = None
@@ -69,15 +100,12 @@ class Settings(BaseSettings):
     alexa_client_id: str | None = None
     alexa_client_secret: SecretStr | None = None
     alexa_stage: Literal["development", "live"] = "development"
-    notify_at: Times = []
-    notify_topics: Words = []
-    notify_daily_cap: int = Field(2, ge=0)
-    quiet_hours: Period = (time(22), time(7))
 
     ha_url: str | None = None
     ha_token: SecretStr | None = None
     ha_entity: str | None = Field(None, pattern=r"^(assist_satellite|media_player)\.[a-z0-9_]+$")
     ha_at: Times = []
+    ha_listen: bool = True
 
     flash_briefing: bool = False
     podcast: bool = False
@@ -94,7 +122,7 @@ class Settings(BaseSettings):
             raise ValueError(f"there is no {path}")
         return path and path.expanduser()
 
-    @field_validator("public_url", "lm_url", "ha_url", "server_url")
+    @field_validator("public_url", "lm_url", "ha_url", "server_url", "voicevox_url")
     @classmethod
     def _base_url(cls, url: str | None) -> str | None:
         if url is None:
@@ -110,12 +138,20 @@ class Settings(BaseSettings):
             raise ValueError("expected an address such as https://news.example.com")
         return parts.geturl().rstrip("/")
 
-    @field_validator("notify_topics")
+    @field_validator("voice")
     @classmethod
-    def _known_topics(cls, topics: list[str]) -> list[str]:
-        if unknown := set(topics) - set(TOPICS):
-            raise ValueError(f"unknown topic {min(unknown)}; choose from {', '.join(TOPICS)}")
-        return topics
+    def _known_voices(cls, names: list[str]) -> list[str]:
+        return _among(names, VOICES, "voice")
+
+    @field_validator("reply_stages")
+    @classmethod
+    def _known_stages(cls, names: list[str]) -> list[str]:
+        return _among(names, [*REPLY_STAGES, "none"], "stage") and [name for name in names if name != "none"]
+
+    @field_validator("lang")
+    @classmethod
+    def _known_language(cls, lang: str) -> str:
+        return _among([lang], LANGUAGES, "language")[0]
 
     @model_validator(mode="after")
     def _schedules_can_run(self) -> Self:
@@ -127,22 +163,25 @@ class Settings(BaseSettings):
 
     @property
     def database(self) -> str:
-        return self.database_url or f"sqlite:///{self.home / 'kikkake.db'}"
+        return self.database_url or f"sqlite:///{self.home / _DATABASE_FILE}"
 
     @property
     def dictionary(self) -> Path:
         return self.home / "dictionary.tsv"
 
     @property
-    def heartbeat(self) -> Path:
-        return self.home / "heartbeat"
+    def has_database(self) -> bool:
+        return bool(self.database_url) or (self.home / _DATABASE_FILE).exists()
+
+    def secrets(self) -> list[str]:
+        own = (self.lm_key, self.alexa_client_secret, self.ha_token)
+        return [self.api_token(), *(secret.get_secret_value() for secret in own if secret)]
 
     def api_token(self) -> str:
-        return (self.token and self.token.get_secret_value().strip()) or self.secret("token")
-
-    def secret(self, name: str) -> str:
-        """A random value, made at first use and kept in the home folder."""
-        path = self.make_home() / name
+        """Unless it is set, it is made at first use and kept in the home folder."""
+        if self.token and (token := self.token.get_secret_value().strip()):
+            return token
+        path = self.make_home() / "token"
         if not path.exists():
             draft = path.with_suffix(f".{os.getpid()}")
             draft.touch(mode=0o600)

@@ -10,7 +10,7 @@ import time
 
 from model_server.errors import KikkakeError
 
-_RESTART_SECONDS = 10
+_RESTART_SECONDS = 5
 _STOP_SECONDS = 10
 # -P keeps the current folder off the import path.
 _PYTHON = (sys.executable, "-P", "-m")
@@ -32,22 +32,22 @@ def stop_on_signal() -> threading.Event:
     return stop
 
 
-def supervise(listener: socket.socket, address: str) -> int:
+def supervise(listener: socket.socket, address: str, *, with_worker: bool) -> int:
     """Runs until a signal, or until the web server exits. A worker that dies is started again."""
     stop = stop_on_signal()
-    options = ["--bind", f"fd://{listener.fileno()}", "--threads", "8", "--log-level", "warning"]
+    options = ["--bind", f"fd://{listener.fileno()}", "--threads", "16", "--log-level", "warning"]
     web = subprocess.Popen(
-        [*_PYTHON, "gunicorn", *options, "--graceful-timeout", "5", f"model_server.wiring:web_app({address!r})"],
+        [*_PYTHON, "gunicorn", *options, "--graceful-timeout", "5", f"model_server.wiring.web:web_app({address!r})"],
         pass_fds=[listener.fileno()],
     )
-    worker, started = _start_worker()
+    worker, started = _start_worker() if with_worker else (None, 0.0)
     try:
         while not stop.wait(0.5) and web.poll() is None:
-            if worker.poll() is not None and time.monotonic() - started > _RESTART_SECONDS:
+            if worker and worker.poll() is not None and time.monotonic() - started > _RESTART_SECONDS:
                 log.error("The worker exited with status %s; starting it again", worker.returncode)
                 worker, started = _start_worker()
     finally:
-        _end(web, worker)
+        _end(*filter(None, [web, worker]))
     return 0 if stop.is_set() else 1
 
 

@@ -37,6 +37,20 @@ class Alert(StrEnum):
     LIFTED = "lifted"
 
 
+class Asked(StrEnum):
+    MORE = "more"
+    WHERE = "where"
+    WHEN = "when"
+    WHO = "who"
+    HOW_MANY = "how_many"
+    WHY = "why"
+    SAYS_WHO = "says_who"
+    WHAT = "what"
+    WHETHER = "whether"
+
+
+# Besides topics, a listener can dislike grave and bad news as a whole.
+DARK = "dark"
 CHEERFUL = frozenset({Emotion.LIKE, Emotion.HAPPINESS})
 
 TOPICS = (
@@ -68,3 +82,29 @@ class Remark:
     act: Act
     emotion: Emotion
     by: str
+
+
+@dataclass(frozen=True)
+class StockRemark:
+    text: str
+    act: Act
+    emotion: Emotion
+    # What it presupposes: one word from each group.
+    needs: tuple[tuple[str, ...], ...]
+    unless: tuple[str, ...]
+    when: str | None
+
+
+@dataclass(frozen=True)
+class Question:
+    asked: Asked
+    text: str
+
+
+@dataclass(frozen=True)
+class Reply:
+    text: str
+    emotion: Emotion
+    by: str
+    # It may hold the listener's own words, so it must not be recorded.
+    is_private: bool = False

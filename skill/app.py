@@ -3,6 +3,7 @@
 import json
 import logging
 import os
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from ask_sdk_core.handler_input import HandlerInput
@@ -10,9 +11,9 @@ from ask_sdk_core.skill_builder import SkillBuilder
 from ask_sdk_model import RequestEnvelope, Response
 
 from skill.handlers import REQUESTS
-from skill.prompts import DEFAULT_LANGUAGE, prompts_for
+from skill.prompts import language_of, prompts_for
 from skill.server import HttpServer, Server
-from skill.ssml import ssml
+from skill.ssml import Part, ssml
 from skill.turn import Turn
 
 _SPOKEN_REQUESTS = ("LaunchRequest", "IntentRequest")
@@ -21,13 +22,19 @@ log = logging.getLogger(__name__)
 
 
 class Skill:
-    def __init__(self, server: Server, skill_id: str | None) -> None:
+    def __init__(
+        self, server: Server, skill_id: str | None, overhear: Callable[[Sequence[Part]], None] | None = None
+    ) -> None:
+        """`overhear` is given the text and the clips behind each response."""
         builder = SkillBuilder()
         builder.skill_id = skill_id
 
         def handle(handler_input: HandlerInput) -> Response:
             turn = Turn(handler_input, server)
-            return REQUESTS[turn.request.object_type](turn)
+            response = REQUESTS[turn.request.object_type](turn)
+            if overhear:
+                overhear(turn.spoken)
+            return response
 
         builder.request_handler(lambda _: True)(handle)
         builder.exception_handler(_is_spoken)(_apologise)
@@ -50,7 +57,8 @@ def _is_spoken(handler_input: Any, _error: Exception) -> bool:
 
 def _apologise(handler_input: HandlerInput, error: Exception) -> Response:
     log.error("No news to give: %s", error, exc_info=error)
-    apology = ssml([(prompts_for(DEFAULT_LANGUAGE)["apology"][0], None)])
+    request: Any = handler_input.request_envelope.request
+    apology = ssml([(prompts_for(language_of(request.locale))["apology"][0], None)])
     return handler_input.response_builder.speak(apology).set_should_end_session(True).response
 
 

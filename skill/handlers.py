@@ -6,7 +6,8 @@ from collections.abc import Callable
 
 from ask_sdk_model import Response
 
-from skill.server import Silence
+from skill.prompts import bare, command_in
+from skill.server import MAX_SAID, MAX_UTTERANCE, Silence
 from skill.turn import Turn
 
 NOTIFICATION_EVENT = "AMAZON.MessageAlert.Activated"
@@ -27,15 +28,51 @@ def tell_news(turn: Turn, topic: str | None = None) -> Response:
         parts.append(turn.voiced(opener["credit"]))
     question = "more_sober" if opener.get("tone") == "grave" else "more"
     turn.memory["last"] = {"text": opener["text"], "audio_url": opener["audio_url"], "question": question}
+    turn.memory["story"] = {"opener_id": opener["opener_id"], "topic": opener["topic"], "said": []}
     turn.show([opener])
     return turn.ask(parts, question)
 
 
-def tell_topic(turn: Turn) -> Response:
-    slot = (turn.request.intent.slots or {}).get("topic")
+def _topic(turn: Turn) -> str | None:
+    slot = turn.slot("topic")
     authorities = slot.resolutions.resolutions_per_authority if slot and slot.resolutions else None
-    topics = [match.value.id for authority in authorities or [] for match in authority.values or []]
-    return tell_news(turn, topics[0]) if topics else turn.ask([], "nothing-on-topic")
+    return next((match.value.id for authority in authorities or [] for match in authority.values or []), None)
+
+
+def tell_topic(turn: Turn) -> Response:
+    return tell_news(turn, topic) if (topic := _topic(turn)) else turn.ask([], "nothing-on-topic")
+
+
+def reply(turn: Turn) -> Response:
+    slot, story = turn.slot("words"), turn.memory.get("story", {})
+    words = ((slot and slot.value) or "").strip()[:MAX_UTTERANCE]
+    if command := command_in(turn.lang, words):
+        return INTENTS[command](turn)
+    if not bare(words):
+        return ask_again(turn)
+    # Even with no story, the server looks for distress in the words.
+    opener_id, said = (story["opener_id"], story["said"]) if story else ("none", [])
+    answer = turn.server.reply(turn.listener, turn.lang, opener_id, words, said)
+    if answer is None:
+        return turn.ask([], "story-gone") if story else tell_news(turn)
+    part = answer["text"], answer["audio_url"]
+    # After care, a cheery offer of more news would be unkind.
+    if answer["by"] == "care":
+        return turn.close([part])
+    story["said"] = [*said, answer["text"]][-MAX_SAID:]
+    turn.memory["last"] = {"text": part[0], "audio_url": part[1], "question": "after_reply"}
+    return turn.ask([part], "after_reply")
+
+
+def mute_topic(turn: Turn) -> Response:
+    is_named = turn.slot("topic") and turn.slot("topic").value
+    topic = _topic(turn) if is_named else turn.memory.get("story", {}).get("topic")
+    return _dislike(turn, topic, True, "topic-muted") if topic else ask_again(turn)
+
+
+def _dislike(turn: Turn, what: str | None, disliked: bool, line: str) -> Response:
+    turn.server.set_dislike(turn.listener, what, disliked)
+    return turn.ask([], line)
 
 
 def tell_morning(turn: Turn) -> Response:
@@ -87,6 +124,12 @@ INTENTS: dict[str, Handler] = {
     "NewsIntent": tell_news,
     "TopicIntent": tell_topic,
     "MorningIntent": tell_morning,
+    "ReplyIntent": reply,
+    "CommentIntent": reply,
+    "MuteTopicIntent": mute_topic,
+    "MuteDarkIntent": lambda turn: _dislike(turn, "dark", True, "dark-muted"),
+    "UnmuteDarkIntent": lambda turn: _dislike(turn, "dark", False, "unmuted"),
+    "UnmuteIntent": lambda turn: _dislike(turn, _topic(turn), False, "unmuted"),
     "AMAZON.NextIntent": tell_news,
     "AMAZON.YesIntent": tell_news,
     "AMAZON.RepeatIntent": repeat,

@@ -1,6 +1,7 @@
 """What the skill needs from a model server, and the HTTP client that gets it."""
 
 import time
+from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, as_completed, wait
 from contextlib import suppress
 from datetime import datetime
@@ -11,6 +12,8 @@ from typing import Any, Protocol
 import requests
 
 SILENCE_HEADER = "Kikkake-Silence"
+MAX_UTTERANCE = 500
+MAX_SAID = 8
 # The listener hears the apology within five seconds.
 _DEADLINE_SECONDS = 4.3
 _SECOND_TRY_SECONDS = 2
@@ -23,6 +26,7 @@ class Silence(StrEnum):
     FEEDS_FAILING = "feeds-failing"
     PREPARING = "preparing"
     NO_FEEDS = "no-feeds"
+    NO_FEED_IN_LANGUAGE = "no-feed-in-language"
 
 
 class ServerError(Exception):
@@ -35,6 +39,13 @@ class Server(Protocol):
     ) -> dict[str, Any] | Silence: ...
 
     def morning(self, listener: str, lang: str, request_id: str | None = None) -> dict[str, Any] | Silence: ...
+
+    def reply(
+        self, listener: str, lang: str, opener_id: str, utterance: str, said: Sequence[str] = ()
+    ) -> dict[str, Any] | None:
+        """None if the opener has been withdrawn. `said` holds the replies given so far."""
+
+    def set_dislike(self, listener: str, what: str | None, disliked: bool) -> None: ...
 
     def phrases(self) -> dict[str, str]:
         """The audio address of each fixed line that the server has voiced."""
@@ -59,6 +70,18 @@ class HttpServer:
 
     def morning(self, listener: str, lang: str, request_id: str | None = None) -> dict[str, Any] | Silence:
         return self._news("morning", {"listener": listener, "lang": lang, "request_id": request_id})
+
+    def reply(
+        self, listener: str, lang: str, opener_id: str, utterance: str, said: Sequence[str] = ()
+    ) -> dict[str, Any] | None:
+        _ = self._phrases
+        body = {"listener": listener, "lang": lang, "opener_id": opener_id, "utterance": utterance, "said": said}
+        # The server keeps its own deadline, and a second try would only double its work.
+        response = self._first([self._start("POST", "/v1/replies", body)])
+        return None if response.status_code == 410 else dict(response.json())
+
+    def set_dislike(self, listener: str, what: str | None, disliked: bool) -> None:
+        self._post("/v1/listeners/dislikes", {"listener": listener, "what": what, "disliked": disliked})
 
     def phrases(self) -> dict[str, str]:
         return dict(self._first([self._phrases]).json())
@@ -112,7 +135,7 @@ class HttpServer:
             )
         except requests.RequestException as error:
             raise ServerError(f"{path}: {type(error).__name__}; check KIKKAKE_SERVER_URL") from error
-        if response.status_code not in (200, 204):
+        if response.status_code not in (200, 204, 410):
             hint = "; check KIKKAKE_TOKEN" if response.status_code == 401 else ""
             raise ServerError(f"{path}: the server answered {response.status_code}{hint}")
         return response

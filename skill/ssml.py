@@ -13,6 +13,11 @@ _PLAYABLE = re.compile(r"https://[\w.:/~%-]+", re.ASCII)
 Part = tuple[str, str | None]
 
 
+def run_together(texts: Iterable[str]) -> str:
+    """Sentences in Latin script need a space between them."""
+    return "".join(f"{text} " if text[-1:].isascii() or text.endswith("”") else text for text in texts if text).rstrip()
+
+
 def is_playable(url: str | None) -> bool:
     return bool(url and _PLAYABLE.fullmatch(url))
 
@@ -22,4 +27,4 @@ def ssml(parts: Iterable[Part]) -> str:
     parts = list(parts)
     if len(parts) <= MAX_CLIPS and all(is_playable(url) for _, url in parts):
         return "".join(f'<audio src="{url}"/>' for _, url in parts)
-    return escape(_NOT_XML.sub("", "".join(text for text, _ in parts))[:_MAX_TEXT])
+    return escape(_NOT_XML.sub("", run_together(text for text, _ in parts))[:_MAX_TEXT])

@@ -10,7 +10,7 @@ from ask_sdk_core.handler_input import HandlerInput
 from ask_sdk_model import Response
 from ask_sdk_model.ui import SimpleCard
 
-from skill.prompts import DEFAULT_LANGUAGE, prompts_for
+from skill.prompts import language_of, prompts_for
 from skill.server import Server, ServerError
 from skill.ssml import Part, ssml
 
@@ -24,7 +24,8 @@ class Turn:
         self.request = envelope.request
         self.listener: str = envelope.context.system.user.user_id
         self.api_endpoint: str = envelope.context.system.api_endpoint or ""
-        self.lang = DEFAULT_LANGUAGE
+        self.lang = language_of(self.request.locale)
+        self.spoken: Sequence[Part] = ()
         # Skill events come with no session.
         self.memory: dict[str, Any] = handler_input.attributes_manager.session_attributes if envelope.session else {}
         self._builder = handler_input.response_builder
@@ -37,6 +38,9 @@ class Turn:
             log.warning("Alexa's voice will speak: %s", error)
             return {}
 
+    def slot(self, name: str) -> Any:
+        return (self.request.intent.slots or {}).get(name)
+
     def voiced(self, text: str) -> Part:
         return text, self._clips.get(text)
 
@@ -48,11 +52,13 @@ class Turn:
 
     def ask(self, parts: Sequence[Part], question: str) -> Response:
         reprompt = self.voiced(prompts_for(self.lang)["reprompt"][0])
-        speech = ssml([*parts, self.line(question)])
+        self.spoken = [*parts, self.line(question)]
+        speech = ssml(self.spoken)
         self._builder.speak(speech).ask(ssml([reprompt if "<audio" in speech else (reprompt[0], None)]))
         return self._builder.set_should_end_session(False).response
 
     def close(self, parts: Sequence[Part]) -> Response:
+        self.spoken = parts
         return self._builder.speak(ssml(parts)).set_should_end_session(True).response
 
     def stay_silent(self) -> Response:
@@ -60,5 +66,6 @@ class Turn:
 
     def show(self, openers: Sequence[dict[str, Any]]) -> None:
         stories = ((opener["text"], opener["story"]["source"], opener["story"]["url"]) for opener in openers)
-        content = "\n\n".join("\n".join(filter(None, story)) for story in stories)
+        credits = {opener.get("voice_credit") for opener in openers}
+        content = "\n\n".join("\n".join(filter(None, lines)) for lines in (*stories, credits)).strip()
         self._builder.set_card(SimpleCard(prompts_for(self.lang)["card_title"][0], content))

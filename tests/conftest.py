@@ -7,9 +7,10 @@ from hypothesis import settings
 from model_server.errors import KikkakeError
 from model_server.neural.encoder import Encoder
 from model_server.settings import Settings
-from model_server.speech.voice import Voice
+from model_server.speech import voice
+from model_server.speech.open_jtalk import OpenJTalk
 from model_server.talk.knowledge import knowledge
-from model_server.wiring import Parts
+from model_server.wiring.parts import Parts
 from tests.support.household import Clock, Household
 from tests.support.loopback import Publisher
 from tests.support.needs import missing
@@ -32,21 +33,22 @@ def own_home(tmp_path, monkeypatch):
 @pytest.fixture(autouse=True)
 def render_once(monkeypatch):
     """The real voice, but the same words are synthesised once in a run."""
-    render = Voice.render
+    render = voice.render
 
-    @functools.wraps(render)
-    def remembered(voice, lines, *options):
-        key = (tuple((voice.kana(text), tone) for text, tone in lines), options)
+    def remembered(engine, lines, *options):
+        if not isinstance(engine, OpenJTalk):
+            return render(engine, lines, *options)
+        key = (tuple((engine.kana(line.text), line.tone) for line in lines), options)
         if key not in _RENDERED:
-            _RENDERED[key] = render(voice, lines, *options)
+            _RENDERED[key] = render(engine, lines, *options)
         return _RENDERED[key]
 
-    monkeypatch.setattr(Voice, "render", remembered)
+    monkeypatch.setattr(voice, "render", remembered)
 
 
 @pytest.fixture(scope="session")
 def known():
-    return knowledge(None, None)
+    return knowledge("ja")
 
 
 @pytest.fixture(scope="session")
@@ -58,8 +60,8 @@ def encoder():
 
 
 @pytest.fixture
-def parts(own_home):
-    return Parts(Settings(home=own_home, writers="rules,retrieval"))
+def composer(own_home):
+    return Parts(Settings(home=own_home, writers="rules,retrieval")).speakers["ja"].composer
 
 
 @pytest.fixture

@@ -9,16 +9,16 @@ AUTH = {"Authorization": f"Bearer {TOKEN}"}
 
 
 @pytest.mark.parametrize("header", ["", "Bearer", "Bearer wrong", f"Basic {TOKEN}", "Bearer é"])
-@pytest.mark.parametrize("path", ["/v1/openers/next", "/v1/listeners/forget", "/v1/phrases", "/nowhere"])
+@pytest.mark.parametrize("path", ["/v1/openers/next", "/v1/listeners/forget", "/v1/replies"])
 def test_the_token_is_needed_even_from_loopback(household, header, path):
-    response = household().parts.app().test_client().post(path, json={}, headers={"Authorization": header})
+    response = household().client.post(path, json={}, headers={"Authorization": header})
     assert response.status_code == 401
 
 
 def test_an_opener_and_its_audio(household):
     home = household()
     home.publish(ELEPHANT)
-    client = home.parts.app().test_client()
+    client = home.client
     opener = client.post("/v1/openers/next", json={"listener": "a", "lang": "ja"}, headers=AUTH).json
     assert opener["text"] == opener["summary"] + opener["remark"]
     assert opener["story"] == {
@@ -40,11 +40,11 @@ def test_an_opener_and_its_audio(household):
         ("{}", 400, "listener"),
         ('{"listener": "a", "lang": "fr"}', 400, "lang"),
         ('{"listener": "a", "topic": "gossip"}', 400, "topic"),
-        pytest.param(" " * 200_000, 413, "limit", id="huge"),
+        pytest.param(" " * 200_000, 413, "128 KiB", id="huge"),
     ],
 )
 def test_a_bad_request_names_its_cause(household, body, status, cause):
-    response = household().parts.app().test_client().post("/v1/openers/next", data=body, headers=AUTH)
+    response = household().client.post("/v1/openers/next", data=body, headers=AUTH)
     assert response.status_code == status
     assert cause in response.json["error"]
 

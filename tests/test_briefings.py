@@ -17,13 +17,13 @@ def home(household):
 
 
 def fetch(home, outlet):
-    next(job for job in home.parts.jobs() if job.name == outlet).run()
-    return home.parts.app().test_client().get(PATHS[outlet].format(home.parts.feed_keys[outlet]))
+    next(job for job in home.worker.jobs() if job.name == outlet).run()
+    return home.client.get(PATHS[outlet].format(home.parts.feed_keys[outlet]))
 
 
 def listen(home, url):
     """Seconds, kilobits a second, and loudness."""
-    mp3 = home.parts.app().test_client().get(url).data
+    mp3 = home.client.get(url).data
     samples, rate = soundfile.read(io.BytesIO(mp3))
     seconds = len(samples) / rate
     assert abs(samples).max() < 10 ** (-2 / 20)
@@ -34,8 +34,8 @@ def listen(home, url):
 def test_a_feed_is_off_by_default_and_needs_its_address(home, household, outlet):
     key = home.parts.feed_keys[outlet]
     assert len(key) >= 32
-    assert home.parts.app().test_client().get(PATHS[outlet].format("guess")).status_code == 404
-    assert household().parts.app().test_client().get(PATHS[outlet].format(key)).status_code == 404
+    assert home.client.get(PATHS[outlet].format("guess")).status_code == 404
+    assert household().client.get(PATHS[outlet].format(key)).status_code == 404
 
 
 def test_the_briefing_meets_its_audio_rules(home):

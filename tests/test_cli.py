@@ -49,7 +49,7 @@ def test_say_takes_a_sample_until_there_is_a_feed(kikkake, publisher):
     url = f"{publisher.url}/feed"
     assert kikkake("feeds", "add", url).startswith("Added")
     assert kikkake("feeds", "add", url).startswith("Already")
-    assert kikkake("feeds", "list") == f"-\t{url}\tnot polled yet\n"
+    assert kikkake("feeds", "list") == f"1\t-\tja\t{url}\tnot polled yet\n"
     assert kikkake("say").startswith("若葉市")
     publisher.pages.clear()
     assert "your feeds are failing" in kikkake("say")

@@ -12,6 +12,7 @@ from werkzeug import Request, Response
 from model_server.deploy.manifest import server_endpoint
 from model_server.deploy.package import write_package
 from model_server.errors import KikkakeError
+from model_server.wiring.web import make_app
 from tests.support import alexa
 from tests.support.household import ELEPHANT, FARES, FIRE, LIBRARY, MATCH, PUBLIC_URL, TOKEN
 from tests.support.loopback import Loopback
@@ -32,8 +33,9 @@ def test_the_package_passes_amazons_schema(tmp_path, endpoint):
         / json.loads((tmp_path / "ask-resources.json").read_text())["profiles"]["default"]["skillMetadata"]["src"]
     )
     assert schema_faults(package / "skill.json", "v1.skill.Manifest.SkillManifestEnvelope") == []
-    model = package / "interactionModels/custom/ja-JP.json"
-    assert schema_faults(model, "v1.skill.interactionModel.InteractionModelData") == []
+    for locale in ("ja-JP", "en-US"):
+        model = package / f"interactionModels/custom/{locale}.json"
+        assert schema_faults(model, "v1.skill.interactionModel.InteractionModelData") == []
     listing = json.loads((package / "skill.json").read_text())["manifest"]["publishingInformation"]["locales"]["ja-JP"]
     icons = [(package / listing[key].removeprefix("file://")).read_bytes() for key in ("smallIconUri", "largeIconUri")]
     assert [Image.open(io.BytesIO(icon)).size for icon in icons] == [(108, 108), (512, 512)]
@@ -63,7 +65,7 @@ def test_the_zip_answers_a_launch_with_nothing_else_installed(tmp_path, househol
     home = household()
     home.publish(ELEPHANT)
     program = "import json, sys, lambda_handler as h; print(json.dumps(h.lambda_handler(json.load(sys.stdin), None)))"
-    with Loopback(home.parts.app()) as server:
+    with Loopback(make_app(home.parts)) as server:
         printed = subprocess.check_output(
             [sys.executable, "-S", "-c", program],
             input=json.dumps(alexa.launch()).encode(),
@@ -98,5 +100,11 @@ def test_virtual_alexa_holds_a_conversation(household, public_url):
         "empty",
     ]
     assert all(bool(alexa.clips(answer)) == bool(public_url) for answer in answers.values())
+    said = [
+        answers[name]["sessionAttributes"]["last"]["text"]
+        for name in ("launch", "reaction", "comment", "question", "source")
+    ]
+    assert len(set(said)) == 5
+    assert "青葉新聞" in said[-1]
     told = {"launch": "ゾウ", "topic": "優勝", "news": "M&A", "yes": "図書館", "morning": "運賃"}
     assert all(word in alexa.card(answers[name]) for name, word in told.items())

@@ -1,10 +1,9 @@
-import os
-
 import httpx
 import pytest
 from werkzeug import Request, Response
 
 from model_server.deploy.doctor import Doctor, Verdict
+from model_server.wiring.web import make_app
 from tests.support import alexa
 from tests.support.household import ELEPHANT, PUBLIC_URL
 from tests.support.loopback import Loopback, ToLoopback
@@ -15,13 +14,13 @@ from tests.support.stand_ins import CLIENT_ID, CLIENT_SECRET, Amazon
 def examine(household, clock):
     running = household(public_url=PUBLIC_URL)
     running.publish(ELEPHANT)
-    running.parts.settings.heartbeat.touch()
+    running.worker.leases.renew()
 
     def examine(proxy=None, **settings):
         """What is not ok, when `proxy` stands at the public address."""
         defaults = {"public_url": PUBLIC_URL, "alexa_client_id": CLIENT_ID, "alexa_client_secret": CLIENT_SECRET}
         parts = household(**defaults | settings).parts
-        with Loopback(running.parts.app()) as server, Amazon(clock) as amazon:
+        with Loopback(make_app(running.parts)) as server, Amazon(clock) as amazon:
             parts.amazon_http = httpx.Client(transport=ToLoopback(amazon))
             http = httpx.Client(mounts={PUBLIC_URL: proxy or ToLoopback(server)})
             results = Doctor(parts, server.url, http).examine()
@@ -48,8 +47,8 @@ def test_a_fault_names_its_fix(examine, settings, check, fix):
     assert fix in faults[check]
 
 
-def test_a_dead_worker_is_found(examine, own_home):
-    os.utime(own_home / "heartbeat", (0, 0))
+def test_a_dead_worker_is_found(examine, clock):
+    clock.advance(minutes=1)
     assert list(examine()) == ["worker"]
 
 

@@ -3,20 +3,20 @@
 import contextlib
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import httpx
 
 from lambda_handler import lambda_handler
+from model_server.languages import lines_for
 from model_server.speech.frames import ssml_audio_fault
 from skill.prompts import every_line
 from tests.support import alexa
 from tests.support.household import ELEPHANT, FARES, LIBRARY, PUBLIC_URL
 from tests.support.loopback import rss
+from tests.support.services import wait_for
 
 KIKKAKE = [sys.executable, "-m", "model_server"]
-_PATIENCE_SECONDS = 300
 
 
 @contextlib.contextmanager
@@ -24,21 +24,13 @@ def serving(monkeypatch):
     """Yields the address and what the server printed, up to its first opener."""
     with subprocess.Popen([*KIKKAKE, "serve", "--port", "0"], stdout=subprocess.PIPE, text=True) as server:
         try:
-            printed = [server.stdout.readline().strip() for _ in range(4)]
+            printed = [server.stdout.readline().strip() for _ in range(5)]
             address = printed[0].split()[2]
             monkeypatch.setenv("KIKKAKE_SERVER_URL", address)
             yield address, printed
         finally:
             server.terminate()
     assert server.returncode == 0
-
-
-def wait_for(condition):
-    deadline = time.monotonic() + _PATIENCE_SECONDS
-    while not (result := condition()):
-        assert time.monotonic() < deadline
-        time.sleep(0.5)
-    return result
 
 
 def next_story():
@@ -58,13 +50,18 @@ def test_a_feed_becomes_audio_that_the_skill_plays(publisher, monkeypatch):
     monkeypatch.setenv("KIKKAKE_TOKEN", token)
 
     with serving(monkeypatch) as (address, printed):
-        assert printed[2].endswith("。")
-        assert ssml_audio_fault(Path(printed[3].removeprefix("MP3: ")).read_bytes()) is None
+        assert printed[3].endswith("。")
+        assert ssml_audio_fault(Path(printed[4].removeprefix("MP3: ")).read_bytes()) is None
         phrases = httpx.Client(base_url=address, headers={"Authorization": f"Bearer {token}"})
-        wait_for(lambda: set(phrases.get("/v1/phrases", timeout=30).json()) >= set(every_line("ja")))
+        wait_for(
+            lambda: set(phrases.get("/v1/phrases", timeout=30).json()) >= {*every_line("ja"), *lines_for("ja").fixed()}
+        )
         first, second = next_story(), next_story()
         assert len(alexa.clips(first)) >= 2
-        for url in alexa.clips(first):
+        assert httpx.get(printed[1].split()[-1], follow_redirects=True).status_code == 200
+        reply = alexa.checked(lambda_handler(alexa.says("そうなんだ", second), None))
+        assert len(alexa.clips(reply)) == 2
+        for url in alexa.clips(first) + alexa.clips(reply):
             clip = httpx.get(url.replace(PUBLIC_URL, address))
             assert clip.headers["content-type"] == "audio/mpeg"
             assert ssml_audio_fault(clip.content) is None

@@ -11,7 +11,7 @@ from werkzeug import Response
 from werkzeug.utils import redirect
 
 from model_server.errors import KikkakeError
-from model_server.languages import ZONES
+from model_server.languages import zone_for
 from model_server.news.clean import clean_text, clean_title
 from model_server.news.fetch import MAX_BYTES, FeedError, fetch, read_stories
 from model_server.news.parse import parse_stories
@@ -19,7 +19,7 @@ from model_server.news.polling import wait_before_poll
 from tests.support.loopback import rss
 from tests.support.needs import DATA
 
-TOKYO = ZONES["ja"]
+TOKYO = zone_for("ja")
 QUIRKS = json.loads((DATA / "feed-quirks/expected.json").read_text())
 ROW = '{"id": "a", "title": "都心で初雪を観測", "published": "2026-01-05 09:00"}'
 

@@ -58,7 +58,7 @@ def test_the_paraphrases_that_the_guard_was_built_on(known):
     assert figures["wrong refused %"] >= 90
 
 
-def test_no_trap_is_broken(parts):
-    figures = measure_traps(parts.composer, read_rows(DATA / "traps.jsonl"))
+def test_no_trap_is_broken(composer):
+    figures = measure_traps(composer, read_rows(DATA / "traps.jsonl"))
     assert figures["broken"] == []
     assert len(figures["skipped"]) <= 3

@@ -3,6 +3,7 @@ from dataclasses import replace
 import pytest
 
 from model_server.errors import KikkakeError
+from model_server.outlets.announcer import MOST_TURNS
 from tests.support.household import ELEPHANT, LIBRARY, PUBLIC_URL
 from tests.support.stand_ins import CLIENT_SECONDS, HA_TOKEN, TIMEOUT, HomeAssistant
 
@@ -65,3 +66,28 @@ def test_a_failed_call_is_not_repeated(start, ha, clock, fault, plays):
         clock.advance(minutes=10)
         announcer.tick()
     assert len(ha.played) == plays
+
+
+def test_a_satellite_that_can_listen_carries_on_the_conversation(start, ha, clock):
+    ha.utterances = ["かわいいですね", "どうして？", "次", "ストップ", "never heard"]
+    start(public_url=PUBLIC_URL).announce(clock())
+    opener, reply, answer, second, goodbye = ha.played
+    assert "ゾウ" in opener["question"]
+    assert "理由までは" in answer["question"]
+    assert "図書館" in second["question"]
+    assert [turn["preannounce"] for turn in (opener, reply)] == [True, False]
+    assert "message" in goodbye
+    assert ha.utterances == ["never heard"]
+
+
+@pytest.mark.parametrize(("utterances", "turns"), [([], 1), (["へえ"] * 20, MOST_TURNS + 1)])
+def test_silence_or_an_echo_ends_the_conversation(start, ha, clock, utterances, turns):
+    ha.utterances = list(utterances)
+    start().announce(clock())
+    assert len(ha.played) == turns
+
+
+def test_the_microphone_can_be_kept_closed(start, ha, clock):
+    ha.utterances = ["へえ"]
+    start(ha_listen=False).announce(clock())
+    assert [list(call) for call in ha.played] == [["entity_id", "message"]]

@@ -8,7 +8,7 @@ from model_server.errors import KikkakeError
 from model_server.news.story import Story
 from model_server.settings import Settings
 from model_server.talk.composer import Composer
-from model_server.wiring import Parts
+from model_server.wiring.parts import Parts
 from model_server.writers.chat import LocalChat
 from model_server.writers.lm import LmWriter
 from model_server.writers.retrieval import RetrievalWriter
@@ -38,8 +38,10 @@ class OpenAiServer(Loopback):
 
 def compose(story, *answers):
     with OpenAiServer(*answers) as server:
-        opener = Parts(Settings(lm="small", lm_url=server.url, writers="lm,rules,retrieval")).composer.compose(
-            story, remarks=1
+        opener = (
+            Parts(Settings(lm="small", lm_url=server.url, writers="lm,rules,retrieval"))
+            .speakers["ja"]
+            .composer.compose(story, remarks=1)
         )
     return opener, server.prompts
 
@@ -92,9 +94,12 @@ def test_a_dead_model_server_costs_no_opener():
 
 
 def test_a_model_that_cannot_load_falls_back_or_says_so(tmp_path):
-    assert Parts(Settings(lm=str(tmp_path), writers="lm,rules")).composer.compose(BIRTH).summary.by == "rules"
+    assert (
+        Parts(Settings(lm=str(tmp_path), writers="lm,rules")).speakers["ja"].composer.compose(BIRTH).summary.by
+        == "rules"
+    )
     with pytest.raises(KikkakeError, match="cannot load the model"):
-        Parts(Settings(lm=str(tmp_path), writers="lm")).composer.compose(BIRTH)
+        Parts(Settings(lm=str(tmp_path), writers="lm")).speakers["ja"].composer.compose(BIRTH)
 
 
 @pytest.fixture(scope="module")
@@ -125,7 +130,9 @@ def test_a_batch_that_runs_out_of_memory_is_halved(small_model, monkeypatch):
 
 
 def test_a_real_models_poor_japanese_is_refused(small_model, known):
-    lm = LmWriter(small_model, known.corpus, known.sif, seconds=120)
-    composer = Composer(known.judge, [lm, RulesWriter(), RetrievalWriter(known.corpus, known.sif)], known.similarity)
+    lm = LmWriter(small_model, known.language, known.corpus, known.sif, seconds=120)
+    composer = Composer(
+        known, [lm, RulesWriter(known.language), RetrievalWriter(known.language, known.corpus, known.sif)]
+    )
     assert next(lm.summaries(BIRTH, known.judge.judge(BIRTH)))
     assert composer.compose(BIRTH, remarks=0).summary.by == "rules"

@@ -55,7 +55,7 @@ def test_schedule_notification_launch_and_playback(home, amazon):
     assert home.hear("another")["story"]["title"] == FARES
     answer = home.ask(alexa.launch())
     assert "ゾウ" in alexa.card(answer)
-    assert home.parts.app().test_client().get(alexa.clips(answer)[0]).mimetype == "audio/mpeg"
+    assert home.client.get(alexa.clips(answer)[0]).mimetype == "audio/mpeg"
 
 
 def test_an_announced_story_that_has_gone_stale_is_not_played(home, clock):
@@ -171,3 +171,16 @@ def test_a_schedule_follows_its_zone_across_daylight_saving():
     assert schedule.due(datetime.fromisoformat("2026-03-07T12:31Z"))
     assert schedule.due(datetime.fromisoformat("2026-03-08T11:31Z"))
     assert not schedule.due(datetime.fromisoformat("2026-03-08T12:31Z"))
+
+
+def test_a_new_feeds_backlog_rings_no_bell(start, amazon, clock):
+    home = start()
+    home.publish(ELEPHANT, is_new=True)
+    amazon.subscribed[alexa.USER] = FAR_EAST
+    home.ask(alexa.subscription(True, at=clock()))
+    run(home, 15)
+    assert amazon.delivered == []
+    home.publish(ELEPHANT, LIBRARY)
+    run(home, 1)
+    assert len(amazon.delivered) == 1
+    assert home.titles() == [LIBRARY, ELEPHANT]

@@ -6,16 +6,16 @@ import numpy as np
 import pytest
 
 from model_server.errors import KikkakeError
-from model_server.languages.ja.corpus import StockRemark
 from model_server.languages.ja.guard import is_cheerful
-from model_server.languages.ja.kinds import load_kinds
-from model_server.languages.ja.presupposing import Grounds
-from model_server.languages.ja.vectors import WordVectors
+from model_server.languages.ja.presupposing import grounds_of
+from model_server.languages.ja.text import lemmas
+from model_server.languages.protocol import language_for
+from model_server.languages.vectors import WordVectors
 from model_server.news.story import Story
 from model_server.talk.composer import Opener
 from model_server.training.corpus_check import check_corpus
 from model_server.training.overlap import bleu, distinct, rouge
-from model_server.vocabulary import CHEERFUL, Act, Emotion, Tone
+from model_server.vocabulary import CHEERFUL, Act, Emotion, StockRemark, Tone
 from model_server.writers.sif import Sif
 
 
@@ -29,15 +29,21 @@ from model_server.writers.sif import Sif
         "震災から10年 追悼のコンサート開催",
     ],
 )
-def test_glad_words_in_a_grave_story_bring_no_cheer(parts, title):
-    opener = parts.composer.compose(Story("1", title), remarks=10)
+def test_glad_words_in_a_grave_story_bring_no_cheer(composer, title):
+    opener = composer.compose(Story("1", title), remarks=10)
     assert opener.mood.tone is Tone.GRAVE
     assert opener.remarks
     assert not any(remark.emotion in CHEERFUL or is_cheerful(remark.text) for remark in opener.remarks)
 
 
-def test_glad_news_gets_a_cheerful_remark(parts):
-    assert parts.composer.compose(Story("1", "白浜高校が県大会で初優勝")).remarks[0].emotion in CHEERFUL
+def test_a_grave_story_with_a_good_end_is_not_grieved(composer):
+    remarks = composer.compose(Story("1", "解放された人質5人が帰国し家族と再会"), remarks=30).remarks
+    assert remarks
+    assert not any("胸が" in remark.text or "言葉を失" in remark.text for remark in remarks)
+
+
+def test_glad_news_gets_a_cheerful_remark(composer):
+    assert composer.compose(Story("1", "白浜高校が県大会で初優勝")).remarks[0].emotion in CHEERFUL
 
 
 @pytest.mark.parametrize(
@@ -48,12 +54,12 @@ def test_glad_news_gets_a_cheerful_remark(parts):
         ("Mayor quits", "Japanese"),
     ],
 )
-def test_what_is_skipped_by_default(parts, title, reason):
-    assert reason in parts.composer.compose(Story("1", title)).reason
+def test_what_is_skipped_by_default(composer, title, reason):
+    assert reason in composer.compose(Story("1", title)).reason
 
 
-def test_a_sensitive_story_that_is_allowed_is_told_soberly(parts):
-    opener = replace(parts.composer, tell_sensitive=True).compose(Story("1", "虐待の疑いで父親を逮捕"))
+def test_a_sensitive_story_that_is_allowed_is_told_soberly(composer):
+    opener = replace(composer, tell_sensitive=True).compose(Story("1", "虐待の疑いで父親を逮捕"))
     assert isinstance(opener, Opener)
     assert opener.mood.tone is Tone.GRAVE
 
@@ -64,7 +70,7 @@ def test_a_remark_needs_the_story_to_say_what_it_presupposes():
     )
 
     def fit(title, summary):
-        grounds = Grounds.of(Story("1", title), summary)
+        grounds = grounds_of(Story("1", title), summary)
         return (matches := grounds.matches(remark)) and grounds.fill(remark, matches)
 
     assert fit("山車が巡行", "山車が町を巡ったそうです。") == "山車は迫力がありますね。"
@@ -81,7 +87,7 @@ def test_sif_follows_the_paper(tmp_path):
     means = np.array([np.mean([weighted[word] for word in text.split("、")], axis=0) for text in texts])
     common = np.linalg.svd(means)[2][0]
     expected = means[1] - common * (means[1] @ common)
-    sif = Sif(texts, vectors)
+    sif = Sif(texts, vectors, lemmas)
     assert sif.embed("犬、猫") == pytest.approx(expected / np.linalg.norm(expected), abs=1e-4)
     assert next(iter(sif.nearest("犬", 3))) == 1
 
@@ -92,12 +98,20 @@ def test_ragged_vectors_are_refused(tmp_path):
         WordVectors.from_file(tmp_path / "v.txt")
 
 
-def test_the_corpus_is_sound_and_the_check_would_notice(known):
-    figures = check_corpus(known.corpus, load_kinds())
+@pytest.mark.parametrize(
+    ("lang", "stories", "remarks", "exchanges"), [("ja", 3000, 9000, 3000), ("en", 1000, 2000, 1000)]
+)
+def test_the_corpus_is_sound(lang, stories, remarks, exchanges):
+    figures = check_corpus(language_for(lang))
     assert figures["faults"] == []
-    assert figures["stories"] >= 3000
-    assert figures["remarks"] >= 9000
-    faults = " ".join(check_corpus([known.corpus[0]] * 2, ())["faults"])
+    assert figures["stories"] >= stories
+    assert figures["remarks"] >= remarks
+    assert figures["exchanges"] >= exchanges
+
+
+def test_the_corpus_check_would_notice(known, monkeypatch):
+    monkeypatch.setattr("model_server.training.corpus_check.load_corpus", lambda _: [known.corpus[0]] * 2)
+    faults = " ".join(check_corpus(known.language)["faults"])
     assert all(fault in faults for fault in ("used twice", "nearly the title", "too few", "repeats"))
 
 

@@ -7,9 +7,10 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from werkzeug import Response
 
+from model_server.languages.protocol import language_for
 from model_server.store.sweep import sweep
 from model_server.store.tables import Base
-from model_server.talk.choice import History, Offer, choose
+from model_server.talk.choice import History, Offer, choose, rank
 from model_server.talk.events import Report, find_event
 from model_server.vocabulary import Tone
 from model_server.worker.preparing import stock_samples
@@ -21,7 +22,7 @@ def test_samples_say_so_and_never_stand_in_for_a_feed(household, clock, publishe
     home = household()
     assert home.hear() is Silence.PREPARING
     stock_samples(home.desk.database, "ja", clock())
-    home.parts.preparer.prepare_next(clock())
+    home.worker.preparer.prepare_next()
     assert "サンプル" in home.hear()["text"]
     publisher.pages["/feed"] = Response(status=500)
     home.poll()
@@ -75,7 +76,7 @@ def test_an_event_in_two_outlets_comes_first_and_once(household):
 )
 def test_alike_headlines_may_be_two_events(clock, first, second, hours, is_same):
     later = Report("", second, None, clock() + timedelta(hours=hours))
-    assert bool(find_event(later, [Report("event", first, None, clock())])) == is_same
+    assert bool(find_event(language_for("ja"), later, [Report("event", first, None, clock())])) == is_same
 
 
 def test_a_correction_replaces_its_opener(household):
@@ -100,20 +101,20 @@ def test_a_third_grave_story_waits_while_another_kind_does(clock):
     grave = Offer(1, "a", "", clock(), 0, Tone.GRAVE, "accident")
     light = Offer(2, "b", "", clock() - timedelta(hours=20), 30, Tone.NEUTRAL, "local")
     weary = History(tones=(Tone.GRAVE, Tone.GRAVE))
-    assert choose([grave, light], History(tones=(Tone.GLAD, Tone.GRAVE)), clock()) is grave
-    assert choose([grave, light], weary, clock()) is light
-    assert choose([grave], weary, clock()) is grave
+    assert choose(rank([grave, light], clock()), History(tones=(Tone.GLAD, Tone.GRAVE))) is grave
+    assert choose(rank([grave, light], clock()), weary) is light
+    assert choose(rank([grave], clock()), weary) is grave
 
 
 def test_an_edit_of_the_dictionary_voices_its_stories_again(household):
     home = household()
     home.publish(ELEPHANT, LIBRARY)
     before = [home.hear("a")["audio_url"] for _ in range(2)]
-    home.parts.forget_outdated({})
+    home.voice_phrases()
     home.parts.settings.dictionary.write_text("青葉\tせいよう\n")
     home = household()
     home.voice_phrases()
-    home.prepare()
+    home.keep_up()
     after = [home.hear("b")["audio_url"] for _ in range(2)]
     assert [old == new for old, new in zip(before, after, strict=True)] == [False, True]
     assert home.titles("a") == []
@@ -121,11 +122,11 @@ def test_an_edit_of_the_dictionary_voices_its_stories_again(household):
 
 def test_switching_sensitive_stories_off_withdraws_them(household):
     home = household(tell_sensitive=True)
-    home.parts.forget_outdated({})
+    home.voice_phrases()
     home.publish("虐待の疑いで父親を逮捕", ELEPHANT)
     assert len(home.titles("before")) == 2
     home = household()
-    home.parts.forget_outdated({})
+    home.voice_phrases()
     home.prepare()
     assert home.titles("after") == [ELEPHANT]
 
@@ -143,7 +144,6 @@ def test_a_full_disk_loses_no_story(household, monkeypatch):
 
 
 def test_old_audio_is_swept_and_fresh_audio_kept(household, clock, own_home):
-    clock.now = clock.now.now(clock.now.tzinfo)
     home = household()
     home.publish(ELEPHANT)
     clock.advance(hours=30)

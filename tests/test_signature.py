@@ -12,6 +12,7 @@ from cryptography.hazmat.primitives.asymmetric import padding, rsa
 from cryptography.x509.oid import ExtendedKeyUsageOID
 
 from model_server.web.signature import RefusedError, Verifier, download_chain
+from model_server.wiring.web import make_app
 from tests.support import alexa
 from tests.support.household import Clock
 
@@ -60,7 +61,7 @@ def post(household, clock):
         body = event if isinstance(event, bytes) else json.dumps(event or help_request()).encode()
         signature = base64.b64encode(key_of(key).sign(body, padding.PKCS1v15(), digest())).decode()
         headers = {"SignatureCertChainUrl": url, "Signature-256": changes.get("signature", signature)}
-        response = parts.app().test_client().post("/alexa", data=body + changes.get("tail", b""), headers=headers)
+        response = make_app(parts).test_client().post("/alexa", data=body + changes.get("tail", b""), headers=headers)
         assert set(downloads) <= {CHAIN_URL}
         return response
 

@@ -5,6 +5,7 @@ import pytest
 from werkzeug import Response
 
 from lambda_handler import lambda_handler
+from model_server.wiring.web import make_app
 from skill.handlers import INTENTS
 from skill.prompts import prompts_for
 from skill.ssml import ssml
@@ -103,7 +104,7 @@ def test_the_outlet_is_named_now_and_then(household, monkeypatch):
     opener = home.hear()
     named = []
     for number in range(30):
-        monkeypatch.setattr(type(home.desk), "next_opener", lambda *_, n=number: opener | {"opener_id": str(n)})
+        monkeypatch.setattr(home.parts.server, "next_opener", lambda *_, n=number: opener | {"opener_id": str(n)})
         named.append("青葉新聞が伝えて" in alexa.speech(home.ask(alexa.launch())))
     assert 3 < sum(named) < 20
 
@@ -154,7 +155,7 @@ def test_a_server_in_trouble_gets_an_apology(monkeypatch, state):
 def test_a_first_try_that_hangs_or_fails_costs_no_story(household, monkeypatch):
     home, released = household(), threading.Event()
     home.publish(ELEPHANT, LIBRARY)
-    app, faults = home.parts.app(), ["hang", None, "fail"]
+    app, faults = make_app(home.parts), ["hang", None, "fail"]
 
     class Flaky(Loopback):
         def answer(self, request):
@@ -177,11 +178,13 @@ def test_a_request_for_another_skill_is_refused(household):
         household().skill.answer(alexa.launch(skill_id="amzn1.ask.skill.other"))
 
 
-def test_the_model_and_the_handlers_agree():
-    model = json.loads((ROOT / "interaction_models/ja-JP.json").read_text())["interactionModel"]["languageModel"]
+@pytest.mark.parametrize("locale", ["ja-JP", "en-US"])
+def test_the_model_and_the_handlers_agree(locale):
+    model = json.loads((ROOT / f"interaction_models/{locale}.json").read_text())["interactionModel"]["languageModel"]
     samples = [sample for intent in model["intents"] for sample in intent["samples"]]
     assert {intent["name"] for intent in model["intents"]} == set(INTENTS)
     assert len(samples) == len(set(samples))
     assert not [sample for sample in samples if set(sample) & set("?？、。!！0123456789")]
-    # A slot with no words around it fails Amazon's build.
-    assert not [sample for sample in samples if sample.strip().startswith("{") and sample.strip().endswith("}")]
+    # A search query with no words around it fails Amazon's build.
+    searching = [one for one in model["intents"] if "AMAZON.SearchQuery" in str(one.get("slots"))]
+    assert all(sample.strip() != "{words}" for one in searching for sample in one["samples"])

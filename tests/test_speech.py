@@ -1,4 +1,5 @@
 import io
+import os
 
 import pyloudnorm
 import pytest
@@ -11,7 +12,8 @@ from model_server.languages.ja.reading.dictionary import read_dictionary
 from model_server.languages.ja.reading.reader import Reader
 from model_server.speech.frames import ssml_audio_fault
 from model_server.speech.mastering import FLASH_BRIEFING
-from model_server.speech.voice import Voice
+from model_server.speech.open_jtalk import OpenJTalk
+from model_server.speech.voice import Line, Voices
 from model_server.training.measures import sound
 from model_server.vocabulary import Tone
 
@@ -20,12 +22,16 @@ LINE = "青葉動物園で、ゾウの赤ちゃんが生まれたそうですよ
 
 @pytest.fixture(scope="module")
 def voice(tmp_path_factory):
-    return Voice(Reader(tmp_path_factory.mktemp("home") / "none").respell)
+    return OpenJTalk(Reader(tmp_path_factory.mktemp("home") / "none").respell)
+
+
+def render(voice, *options):
+    return Voices([voice]).record(*options).mp3
 
 
 @pytest.mark.parametrize("tone", [Tone.GRAVE, Tone.GLAD])
 def test_a_clip_meets_alexas_rules(voice, tone):
-    mp3 = voice.render([(LINE, tone)])
+    mp3 = render(voice, [Line(LINE, tone)])
     samples, rate = soundfile.read(io.BytesIO(mp3))
     assert ssml_audio_fault(mp3) is None
     assert rate == 24_000
@@ -34,18 +40,18 @@ def test_a_clip_meets_alexas_rules(voice, tone):
 
 
 def test_the_frame_check_refuses_other_audio(voice):
-    mp3 = voice.render([(LINE, Tone.GLAD)])
-    others = [b"", mp3[:-1], mp3[:20] + b"Xing" + mp3[24:], voice.render([("はい。", Tone.GLAD)], FLASH_BRIEFING)]
+    mp3 = render(voice, [Line(LINE, Tone.GLAD)])
+    others = [b"", mp3[:-1], mp3[:20] + b"Xing" + mp3[24:], render(voice, [Line("はい。", Tone.GLAD)], FLASH_BRIEFING)]
     assert all(map(ssml_audio_fault, others))
 
 
 def test_grave_news_is_spoken_more_slowly(voice):
-    assert len(voice.render([(LINE, Tone.GRAVE)])) > 1.1 * len(voice.render([(LINE, Tone.GLAD)]))
+    assert len(render(voice, [Line(LINE, Tone.GRAVE)])) > 1.1 * len(render(voice, [Line(LINE, Tone.GLAD)]))
 
 
 def test_nothing_to_pronounce_is_an_error(voice):
     with pytest.raises(KikkakeError):
-        voice.render([("…！？", Tone.NEUTRAL)])
+        render(voice, [Line("…！？", Tone.NEUTRAL)])
 
 
 @pytest.mark.parametrize(
@@ -106,5 +112,5 @@ def test_a_bad_edit_keeps_the_last_good_dictionary(tmp_path):
     (tmp_path / "d").write_text("青葉\tせいよう")
     reader = Reader(tmp_path / "d")
     (tmp_path / "d").write_text("青葉")
-    reader.reload()
+    os.utime(tmp_path / "d", (0, 1))
     assert reader.respell("青葉") == "セイヨウ"

@@ -10,7 +10,7 @@ from model_server.news.pairs import Pair, read_pairs, split_utterance
 from model_server.news.story import Story
 from model_server.settings import Settings
 from model_server.training.paper import PRESETS, Preset, corpus_pairs, measure_systems, train_systems
-from model_server.wiring import Parts
+from model_server.wiring.parts import Parts
 from model_server.writers.systems import SYSTEMS
 
 PAIR = Pair("桜が満開になりました。", "桜が満開だそうです。", "きれいでしょうね。")
@@ -95,7 +95,7 @@ def test_every_system_trains_is_measured_and_speaks(tmp_path):
     assert min(bleu.values()) > 90
     assert figures["joint"]["summary"]["ROUGE-2"] > figures["baseline-ir"]["summary"]["ROUGE-2"]
 
-    composer = Parts(Settings(neural=tmp_path, neural_system="separate-mmi", writers="neural")).composer
+    composer = Parts(Settings(neural=tmp_path, neural_system="separate-mmi", writers="neural")).speakers["ja"].composer
     opener = composer.compose(Story("1", "京都で雪が降った。"))
     assert (opener.summary.text, opener.remarks[0].text) == ("京都で雪が降ったそうです。", "寒くなりそうですね。")
 
@@ -113,7 +113,7 @@ def test_the_owners_remarks_are_retrieved_and_guarded(tmp_path):
         "けん玉の大会が開催,けん玉の大会は私も行きました。",
     ]
     (tmp_path / "own.csv").write_text("\n".join(rows))
-    composer = Parts(Settings(corpus=tmp_path / "own.csv", writers="rules,retrieval")).composer
+    composer = Parts(Settings(corpus=tmp_path / "own.csv", writers="rules,retrieval")).speakers["ja"].composer
     remarks = [remark.text for remark in composer.compose(Story("1", "広島でけん玉の大会が開催"), remarks=20).remarks]
     assert "けん玉は奥が深いんですよね。" in remarks[:3]
     assert not any("私も" in remark for remark in remarks)

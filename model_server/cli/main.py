@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from model_server.cli import alexa, feeds, measuring, serving, speaking, training
+from model_server.cli import alexa, feeds, keeping, measuring, replying, serving, speaking, training
 from model_server.errors import KikkakeError
 
 app = typer.Typer(
@@ -17,6 +17,7 @@ app = typer.Typer(
 )
 for command in (
     speaking.say,
+    replying.reply,
     speaking.read,
     serving.serve,
     serving.worker,
@@ -24,6 +25,8 @@ for command in (
     alexa.notify,
     alexa.announce,
     alexa.doctor,
+    keeping.backup,
+    keeping.restore,
     training.train,
     measuring.evaluate,
     measuring.bench,

@@ -1,4 +1,4 @@
-"""`evaluate`."""
+"""`evaluate` and `bench`."""
 
 import json
 from collections.abc import Iterable
@@ -19,16 +19,20 @@ def evaluate(
     paraphrases: Annotated[Files, typer.Option(help="Stories with a `faithful` and a `wrong` summary.")] = None,
     readings: Annotated[Path | None, typer.Option(help="Phrases with their accepted katakana, as TSV.")] = None,
     people: Annotated[Path | None, typer.Option(help="People's openers, as `summary` and `chitchat`.")] = None,
+    dialogs: Annotated[
+        Path | None, typer.Option(help="Chats about news, to cross-validate the reply rankers on.")
+    ] = None,
     sheet: Annotated[Path | None, typer.Option(help="Write a blind sheet here, and its key beside it.")] = None,
     grades: Annotated[Path | None, typer.Option(help="Tally these grades of --sheet.")] = None,
     model: Annotated[Path | None, typer.Option(help="Measure the systems in this folder on the files.")] = None,
     size: Annotated[int, typer.Option(min=1, help="Openers on the sheet from each file.")] = 150,
     seed: int = 0,
+    lang: str = "ja",
     writers: Writers = None,
 ) -> None:
     """Measure openers and print the figures as JSON. With no file, check the corpus."""
-    from model_server.languages.ja.corpus import load_corpus
-    from model_server.languages.ja.kinds import load_kinds
+    from model_server.languages import check_language
+    from model_server.speech.open_jtalk import OpenJTalk
     from model_server.training import measures
     from model_server.training.corpus_check import check_corpus
     from model_server.training.rows import read_lines, read_rows
@@ -37,6 +41,7 @@ def evaluate(
     if model:
         return _show(_measure_systems(model, stories))
     parts = load_parts(writers=writers)
+    speaker = parts.speakers[check_language(lang)]
     sets = {str(path): read_rows(path, "title") for path in stories or ()}
     openers = read_rows(people, "summary", "chitchat") if people else []
     if (grades and not sheet) or (sheet and not grades and not sets):
@@ -44,30 +49,36 @@ def evaluate(
     if sheet and grades:
         return _show(tally(read_rows(_key_of(sheet), "n", "system"), read_rows(grades, "n", "naturalness")))
     if sheet:
-        lines, key = make_sheet(parts.composer, parts.known, [*sets.values()], openers, size, seed)
+        lines, key = make_sheet(speaker.composer, [*sets.values()], openers, size, seed)
         _write(sheet, lines)
         _write(_key_of(sheet), key)
         return print(f"Give the grader {sheet}, and keep {_key_of(sheet)} from them.")
 
     figures: dict[str, Any] = {}
     for name, rows in sets.items():
-        figures[name] = measures.measure_stories(parts.composer, rows)
+        figures[name] = measures.measure_stories(speaker.composer, rows)
         if all(row.get("summary") for row in rows):
-            figures[name]["summaries"] = measures.measure_summaries(parts.composer, rows)
+            figures[name]["summaries"] = measures.measure_summaries(speaker.composer, rows)
     if traps:
         figures[str(traps)] = measures.measure_traps(
-            parts.composer, read_rows(traps, "id", "title", "must", "must_not")
+            speaker.composer, read_rows(traps, "id", "title", "must", "must_not")
         )
     for path in paraphrases or ():
         rows = read_rows(path, "title", "faithful", "wrong")
-        figures[str(path)] = measures.measure_guard(parts.known, rows)
+        figures[str(path)] = measures.measure_guard(speaker.known, rows)
     if readings:
-        figures[str(readings)] = measures.measure_readings(parts.voice.kana, read_lines(readings))
+        figures[str(readings)] = measures.measure_readings(
+            OpenJTalk(parts.models.reader.respell).kana, read_lines(readings)
+        )
     if people:
-        figures[str(people)] = measures.measure_remarks(parts.known, openers)
+        figures[str(people)] = measures.measure_remarks(speaker.known, openers)
+    if dialogs:
+        from model_server.training.dialogs import measure_dialogs
+
+        figures[str(dialogs)] = measure_dialogs(speaker.known, read_rows(dialogs, "news_url", "dialog"), seed)
     if figures:
         return _show(figures)
-    _show(checked := check_corpus(load_corpus(), load_kinds()))
+    _show(checked := check_corpus(speaker.known.language))
     raise typer.Exit(int(bool(checked["faults"])))
 
 
@@ -86,16 +97,21 @@ def bench(
     ] = None,
     count: Annotated[int, typer.Option(min=2, help="At most this many stories.")] = 30,
     writers: Writers = None,
+    serving: Annotated[bool, typer.Option("--serving", help="Time the API on a made-up full store instead.")] = False,
 ) -> None:
-    """Time the way from a story to its MP3, against bare speech synthesis of the same text."""
-    from model_server.languages import ZONES
-    from model_server.languages.samples import sample_stories
+    """Time openers and replies against bare speech synthesis."""
+    if serving:
+        from model_server.training.load import bench_serving
+
+        return _show(bench_serving(stories=100_000, listeners=10_000, seconds=60))
+    from model_server.languages import zone_for
+    from model_server.languages.reading import sample_stories
     from model_server.news.fetch import read_stories
     from model_server.training import bench
 
-    stories = read_stories(source, ZONES["ja"]) if source else sample_stories("ja")
+    stories = read_stories(source, zone_for("ja")) if source else sample_stories("ja")
     parts = load_parts(writers=writers)
-    _show(bench.bench(parts.composer, parts.voice, stories[:count]))
+    _show(bench.bench(parts.speakers["ja"], stories[:count]))
 
 
 def _key_of(sheet: Path) -> Path:

@@ -1,6 +1,5 @@
 """Checks an installation from the inside out. Each failure names its fix."""
 
-import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from enum import StrEnum
@@ -11,15 +10,17 @@ import httpx
 
 from model_server.deploy.manifest import public_url_fault
 from model_server.errors import KikkakeError
+from model_server.languages import lines_for
 from model_server.news.fetch import read_stories
+from model_server.speech import ALEXA
 from model_server.speech.frames import ssml_audio_fault
 from model_server.store import listeners, shelf
 from model_server.store.feeds import STALE_AFTER, all_feeds
+from model_server.store.leases import living_workers
 from model_server.store.tables import FeedRow
-from model_server.wiring import Parts
+from model_server.wiring.parts import Parts
 from model_server.writers.chat import DEFAULT_MODEL, ChatError, RemoteChat
 
-_SILENT_SECONDS = 60
 _GREETING = [{"role": "user", "content": "こんにちは"}]
 
 
@@ -51,8 +52,10 @@ class Doctor:
         if not feeds:
             yield "feeds", Verdict.OFF, "only samples are told; run `kikkake feeds add nhk`"
         yield _run("device", _device)
-        for name in self.parts.writer_names:
+        for name in self.parts.models.writer_names:
             yield _run(f"writer {name}", partial(self._writer, name))
+        for lang in dict.fromkeys([self.parts.settings.lang, *(feed.lang for feed in feeds)]):
+            yield _run(f"voice {lang}", partial(self._voice, lang))
         yield _run("dictionary", self._dictionary)
         yield _run("skill id", self._skill_id)
         yield _run("notifications", self._notifications)
@@ -79,10 +82,11 @@ class Doctor:
         return f"{self.local_url} accepts the token"
 
     def _worker(self) -> str:
-        beat = self.parts.settings.heartbeat
-        if not beat.exists() or time.time() - beat.stat().st_mtime > _SILENT_SECONDS:
+        with self.parts.desk.database.transaction() as session:
+            count = living_workers(session, self.parts.clock())
+        if not count:
             raise KikkakeError("it is not running; give `kikkake serve` a minute, then read what it prints")
-        return "it is running"
+        return f"{count} running"
 
     def _public_address(self) -> str:
         url = self.parts.settings.public_url
@@ -96,6 +100,8 @@ class Doctor:
     def _audio(self) -> str:
         with self.parts.desk.database.transaction() as session:
             name = next(iter(shelf.phrase_clips(session).values()), None)
+        if name is None and ALEXA in self.parts.settings.voice:
+            raise _OffError("Alexa's own voice speaks, so there are no clips")
         if name is None:
             raise KikkakeError("nothing is voiced yet; let `kikkake serve` run for a minute")
         base = self.parts.settings.public_url or self.local_url
@@ -136,9 +142,17 @@ class Doctor:
         if name == "neural":
             from model_server.neural.encoder import ENCODER
 
-            self.parts.writer(name)
+            self.parts.speakers["ja"].writer(name)
             return str(settings.neural or f"the shipped weights, on {ENCODER}")
         return "active"
+
+    def _voice(self, lang: str) -> str:
+        from model_server.speech.voice import Line
+
+        voices = self.parts.speakers[lang].voices
+        if voices.wanted != ALEXA:
+            voices.engines[0].speak(Line(lines_for(lang).sample))
+        return voices.wanted
 
     def _dictionary(self) -> str:
         from model_server.languages.ja.reading.dictionary import read_dictionary

@@ -23,7 +23,19 @@ _LISTINGS = {
             "アレクサ、雑談ニュースで朝のニュース",
         ],
         "keywords": ["ニュース", "雑談", "話題"],
-    }
+    },
+    "en-US": {
+        "name": "Chatty News",
+        "summary": "Brings up the news as a friend would.",
+        "description": "Hear recent news one story at a time, with a short summary and a remark. Ask about a story, or "
+        'tell it what you think. Say "morning news" for three stories in a row.',
+        "examplePhrases": [
+            "Alexa, open chatty news",
+            "Alexa, ask chatty news what's new",
+            "Alexa, ask chatty news for the morning news",
+        ],
+        "keywords": ["news", "chat", "headlines"],
+    },
 }
 
 

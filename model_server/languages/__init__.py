@@ -9,19 +9,24 @@ from zoneinfo import ZoneInfo
 from model_server.errors import KikkakeError
 from model_server.vocabulary import Tone
 
-ZONES = {"ja": ZoneInfo("Asia/Tokyo")}
+# A language is a folder with these lines in it.
+_LINES = "data/lines.toml"
+LANGUAGES = tuple(sorted((path.parents[1].name for path in Path(__file__).parent.glob(f"*/{_LINES}")), reverse=True))
 
 
 def check_language(lang: str) -> str:
-    if lang not in ZONES:
-        raise KikkakeError(f"the language {lang!r} is not supported; choose from {', '.join(ZONES)}")
+    if lang not in LANGUAGES:
+        raise KikkakeError(f"the language {lang!r} is not supported; choose from {', '.join(LANGUAGES)}")
     return lang
 
 
 @dataclass(frozen=True)
 class Lines:
-    """What the server says around its openers."""
+    """What the server says around its openers, and the language's defaults."""
 
+    locale: str
+    zone: str
+    voice: str
     sample: str
     credit_format: str
     good_morning: str
@@ -29,6 +34,9 @@ class Lines:
     episode_title: str
     transitions: dict[str, str]
     farewells: dict[str, str]
+    # Replies that need no model: by tone, and for a listener in distress.
+    prepared: dict[str, str]
+    care: dict[str, str]
 
     def credit(self, source: str) -> str | None:
         return self.credit_format.format(source=source) if source else None
@@ -43,7 +51,8 @@ class Lines:
         return self.farewells["sober" if last_tone in (Tone.GRAVE, Tone.BAD) else "plain"]
 
     def fixed(self) -> list[str]:
-        return [self.good_morning, *self.transitions.values(), *self.farewells.values()]
+        groups = (self.transitions, self.farewells, self.prepared, self.care)
+        return [self.good_morning, *(line for group in groups for line in group.values())]
 
 
 def folder_for(lang: str) -> Path:
@@ -52,4 +61,8 @@ def folder_for(lang: str) -> Path:
 
 @cache
 def lines_for(lang: str) -> Lines:
-    return Lines(**tomllib.loads((folder_for(lang) / "data/lines.toml").read_text(encoding="utf-8")))
+    return Lines(**tomllib.loads((folder_for(lang) / _LINES).read_text(encoding="utf-8")))
+
+
+def zone_for(lang: str) -> ZoneInfo:
+    return ZoneInfo(lines_for(lang).zone)

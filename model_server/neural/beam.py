@@ -1,4 +1,4 @@
-"""Beam search over a batch, and the anti-LM reranking of Li et al. (2016)."""
+"""Beam search over a batch, its diverse form, and the anti-LM reranking of Li et al. (2016)."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -12,6 +12,7 @@ BEAM = 5
 ANTI_LM_WEIGHT = 0.3
 # The paper gives γ but does not define it. In Li et al. it is a bonus for each word.
 LENGTH_BONUS = 0.15
+_GROUPS, _GROUP_WIDTH, _SAMENESS_COST = 4, 2, 2.0
 
 
 @dataclass(frozen=True)
@@ -22,9 +23,17 @@ class Hypothesis:
 
 @torch.inference_mode()
 def beam_search(
-    model: Seq2Seq, examples: Sequence[Example], longest: int, width: int = BEAM, stops: Collection[str] = ()
+    model: Seq2Seq,
+    examples: Sequence[Example],
+    longest: int,
+    width: int = BEAM,
+    stops: Collection[str] = (),
+    sameness_cost: float = 0,
 ) -> list[list[Hypothesis]]:
-    """For each example, what may follow its target, likeliest first. The targets must be of one length."""
+    """For each example, what may follow its target, likeliest first. The targets must be of one length.
+
+    With `sameness_cost`, each example's beam pays that for taking a word that an earlier beam takes at the same step.
+    """
     batch, count = make_batch(examples, model.vocabulary, model.device), len(examples)
     memory, state = model.encode(batch)
     rows = torch.arange(count, device=model.device).repeat_interleave(width)
@@ -41,7 +50,9 @@ def beam_search(
         totals = scores.view(-1, 1) + model.next_words(steps, memory)
         ended = totals[:, endings].logsumexp(1)
         totals[:, [PAD, UNKNOWN, START, *endings.tolist()]] = -torch.inf
-        scores, best = totals.view(count, -1).topk(width)
+        scores, best = (
+            _best_apart(totals, width, sameness_cost) if sameness_cost else totals.view(count, -1).topk(width)
+        )
         # An ending counts only if it would have stayed in the beam.
         for row in (ended.view(count, width) > scores[:, -1:]).view(-1).nonzero()[:, 0].tolist():
             if history.shape[1]:
@@ -60,6 +71,22 @@ def beam_search(
         _spell(found, [*model.vocabulary.words, *extras], width)
         for found, extras in zip(finished, batch.extras, strict=True)
     ]
+
+
+def _best_apart(totals: torch.Tensor, width: int, cost: float) -> tuple[torch.Tensor, torch.Tensor]:
+    taken, best = torch.zeros_like(totals[0]), []
+    for group in torch.split(totals, width):
+        best.append((group - cost * taken).view(-1).topk(width).indices)
+        taken += torch.bincount(best[-1] % len(taken), minlength=len(taken))
+    # The cost steers the choice, and stays out of the scores.
+    scores, order = totals.view(len(best), -1).gather(1, torch.stack(best)).sort(descending=True)
+    return scores, torch.stack(best).gather(1, order)
+
+
+def diverse_beam_search(model: Seq2Seq, example: Example, longest: int) -> list[Hypothesis]:
+    """Vijayakumar et al. (2016), with the Hamming penalty."""
+    groups = beam_search(model, [example] * _GROUPS, longest, _GROUP_WIDTH, sameness_cost=_SAMENESS_COST)
+    return list({hypothesis.words: hypothesis for group in groups for hypothesis in group}.values())
 
 
 def _spell(found: list[tuple[float, list[int]]], words: Words, width: int) -> list[Hypothesis]:

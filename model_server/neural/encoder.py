@@ -1,10 +1,14 @@
 """The frozen multilingual encoder, which gives the shipped model its knowledge of words."""
 
+import threading
+from collections.abc import Sequence
 from functools import lru_cache
-from itertools import accumulate, pairwise
+from itertools import accumulate, groupby, pairwise
 from typing import Any
 
+import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor
 
 from model_server.errors import KikkakeError
@@ -13,6 +17,7 @@ from model_server.neural.weights import best_device
 
 ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 _MAX_PIECES = 256
+_BATCH = 64
 
 
 class Encoder:
@@ -26,6 +31,7 @@ class Encoder:
             self._model: Any = AutoModel.from_pretrained(name).to(best_device()).eval()
         except (OSError, ValueError) as error:
             raise KikkakeError(f"cannot load the encoder {name}: {str(error).splitlines()[0]}") from error
+        self._lock = threading.Lock()
         self.size: int = self._model.config.hidden_size
         # A story is read once for its summary and once for its remarks.
         self.features = lru_cache(maxsize=2)(self._features)
@@ -33,15 +39,39 @@ class Encoder:
     @torch.no_grad()
     def _features(self, words: tuple[str, ...]) -> Tensor:
         """For each word, the mean of the pieces that overlap it."""
-        text = self._tokenizer(
-            "".join(words), return_offsets_mapping=True, return_tensors="pt", truncation=True, max_length=_MAX_PIECES
-        )
+        text = self._pieces(["".join(words)], return_offsets_mapping=True)
         starts, ends = text.pop("offset_mapping")[0].T
         pieces = self._model(**text.to(self._model.device)).last_hidden_state[0].cpu()
         spans = torch.tensor(list(pairwise(accumulate(map(len, words), initial=0)))).view(-1, 2)
         overlaps = ((starts < spans[:, 1:]) & (ends > spans[:, :1])).float()
         vectors: Tensor = overlaps / overlaps.sum(1, keepdim=True).clamp(min=1) @ pieces
         return vectors.half()
+
+    @torch.no_grad()
+    def sentences(self, texts: Sequence[str]) -> Tensor:
+        """The mean of each text's pieces, as the encoder was trained."""
+        order, vectors = (
+            sorted(range(len(texts)), key=lambda index: len(texts[index])),
+            torch.zeros(len(texts), self.size),
+        )
+        # A long story in a batch of short remarks would pad them all.
+        for _, alike in groupby(order, key=lambda index: len(texts[index]).bit_length()):
+            rows = list(alike)
+            for batch in (rows[start : start + _BATCH] for start in range(0, len(rows), _BATCH)):
+                given = self._pieces([texts[row] for row in batch]).to(self._model.device)
+                mask = given["attention_mask"][:, :, None]
+                vectors[batch] = ((self._model(**given).last_hidden_state * mask).sum(1) / mask.sum(1)).cpu()
+        return vectors
+
+    def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
+        return torch.nn.functional.normalize(self.sentences(texts), dim=1).numpy()
+
+    def _pieces(self, texts: list[str], **options: bool) -> Any:
+        # A fast tokenizer takes one caller at a time.
+        with self._lock:
+            return self._tokenizer(
+                texts, return_tensors="pt", padding=True, truncation=True, max_length=_MAX_PIECES, **options
+            )
 
     @torch.no_grad()
     def embeddings(self, words: Words, size: int) -> Tensor:

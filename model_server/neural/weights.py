@@ -1,12 +1,13 @@
 """A model as one safetensors file, with its shape and vocabulary in the header."""
 
 import json
+from collections.abc import Mapping
 from dataclasses import asdict
 from pathlib import Path
 
 import torch
 from safetensors import SafetensorError, safe_open
-from safetensors.torch import save_file
+from safetensors.torch import save
 
 from model_server.errors import KikkakeError
 from model_server.neural.batches import Vocabulary
@@ -19,8 +20,12 @@ def best_device() -> torch.device:
 
 def save_model(model: Seq2Seq, path: Path) -> None:
     header = {"shape": json.dumps(asdict(model.shape)), "words": json.dumps(model.vocabulary.words, ensure_ascii=False)}
+    write_tensors(model.state_dict(), path, header)
+
+
+def write_tensors(tensors: Mapping[str, torch.Tensor], path: Path, header: dict[str, str]) -> None:
     draft = path.with_suffix(".draft")
-    save_file({name: tensor.half().cpu() for name, tensor in model.state_dict().items()}, draft, header)
+    draft.write_bytes(save({name: tensor.half().cpu().contiguous() for name, tensor in tensors.items()}, header))
     draft.replace(path)
 
 

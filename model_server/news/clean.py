@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
 from html.parser import HTMLParser
 from urllib.parse import urlsplit
 
@@ -26,6 +27,10 @@ _OUTLET_WORDS = (
 )
 _OUTLET_IN_BRACKETS = re.compile(rf"\s*\(([^()]*(?:{_OUTLET_WORDS})[^()]*(?:\([^()]*\))?)\)$")
 _SUFFIX = re.compile(r"\s+[-|–—]\s+((?:(?!\s[-|–—]\s).){1,40})$")
+_LATIN_END = re.compile(r"""(?<!\.)[.!?]["”’']?(?= ["“‘']?[A-Z]|$)""")
+_ABBREVIATED = re.compile(
+    r"\b(?:[A-Z]|[ap]\.m|Mrs?|Ms|Dr|Prof|St|Mt|Ft|Gov|Sen|Rep|Rev|Gen|Lt|Col|Sgt|Capt|Jr|Sr|Inc|Corp|Co|Ltd|No|vs?)\.$"
+)
 _URL = re.compile(r"https?://[!-~]+")
 _CUT_MARK = re.compile(r"(\.{3}|\[\.{3}\]|続きを読む|Read more)\W*$", re.I)
 
@@ -80,7 +85,15 @@ def clean_title(raw: str, known_outlet: str = "") -> tuple[str, str]:
 
 def _is_outlet(suffix: str, before: str, known: str) -> bool:
     is_score = before[-1:].isdigit() and suffix[0].isdigit()
-    return not is_score and (suffix == known or suffix.isascii() or bool(re.search(_OUTLET_WORDS, suffix)))
+    return not is_score and (
+        suffix == known or _is_latin_outlet(suffix, before) or bool(re.search(_OUTLET_WORDS, suffix))
+    )
+
+
+def _is_latin_outlet(suffix: str, before: str) -> bool:
+    """After a Latin headline, only a few capitalised words are a name. Anything else is the rest of the headline."""
+    is_name = len(suffix.split()) <= 5 and all(word[0].isupper() or word in ("of", "the") for word in suffix.split())
+    return suffix.isascii() and (is_name or not re.fullmatch(r"[^ぁ-鿿]*", before))
 
 
 def _unlabel(match: re.Match[str]) -> str:
@@ -95,10 +108,31 @@ def _unlabel(match: re.Match[str]) -> str:
 def clean_text(raw: str) -> str:
     """The whole sentences of a description. A list of links or a cut-off tail has no full stop, and so goes."""
     text = _CUT_MARK.sub("", plain(raw))[:MAX_TEXT]
-    return "".join(re.sub(r"^【[^】]*】\s*", "", sentence) for sentence in sentences(text))
+    whole = (re.sub(r"^【[^】]*】\s*", "", sentence) for sentence in sentences(text))
+    return ("" if "。" in text else " ").join(whole)
 
 
 def sentences(text: str) -> list[str]:
+    if "。" in text:
+        return _ideographic_sentences(text)
+    return (
+        []
+        if re.search("[ぁ-ん]", text[:40])
+        else [one for block in re.split(r"\n\s*\n", text) for one in _latin_sentences(block)]
+    )
+
+
+def _latin_sentences(block: str) -> Iterator[str]:
+    text, start = " ".join(block.split()), 0
+    for end in _LATIN_END.finditer(text):
+        sentence = text[start : end.end()].strip()
+        is_quoting = sentence.count('"') % 2 or sentence.count("“") > sentence.count("”")
+        if end.end() == len(text) or not (is_quoting or _ABBREVIATED.search(sentence)):
+            yield sentence
+            start = end.end()
+
+
+def _ideographic_sentences(text: str) -> list[str]:
     found, start, depth = [], 0, 0
     for index, character in enumerate(text):
         depth = max(0, depth + (character in _OPENING) - (character in _CLOSING))

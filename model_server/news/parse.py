@@ -44,11 +44,15 @@ def parse_stories(body: bytes, zone: ZoneInfo, content_type: str | None = None) 
     ]
 
 
+def mend_xml(text: str) -> str:
+    """Escapes stray ampersands, and drops the declaration, whose encoding no longer holds."""
+    return _CDATA_OR_STRAY_AMPERSAND.sub(lambda m: "&amp;" if m[0] == "&" else m[0], _DECLARATION.sub("", text))
+
+
 def _feed(text: str, zone: ZoneInfo) -> list[Story]:
-    xml = _CDATA_OR_STRAY_AMPERSAND.sub(lambda m: "&amp;" if m[0] == "&" else m[0], _DECLARATION.sub("", text))
     # Given a string, feedparser would open it as a path or a URL.
     feed = feedparser.parse(
-        io.BytesIO(xml.encode()), response_headers={"content-type": "application/xml; charset=utf-8"}
+        io.BytesIO(mend_xml(text).encode()), response_headers={"content-type": "application/xml; charset=utf-8"}
     )
     if not feed.get("version"):
         if re.search("<!doctype html|<html", text[:2000], re.I):
@@ -112,4 +116,6 @@ def _json_line(line: str, number: int, zone: ZoneInfo) -> Story:
     title, text, date, source, url = (row.get(name) or "" for name in _FIELDS)
     # A line's number would change as the file grows.
     key = _digest(url, title) if row.get("id") is None else key
-    return make_story(key=key, title=title, text=text, date=date, source=source, url=url, zone=zone)
+    return replace(
+        make_story(key=key, title=title, text=text, date=date, source=source, url=url, zone=zone), extras=row
+    )

@@ -1,4 +1,5 @@
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from datetime import datetime
 
 MAX_TITLE = 300
@@ -15,6 +16,8 @@ class Story:
     url: str = ""
     # Why the entry could not be read. Such a story is reported and never told.
     problem: str | None = None
+    # The other fields of its line, if it came from JSON Lines.
+    extras: Mapping[str, object] = field(default_factory=dict, compare=False)
 
     @property
     def whole(self) -> str:

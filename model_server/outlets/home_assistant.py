@@ -1,33 +1,29 @@
-"""Speaks an opener on a Home Assistant satellite or media player."""
+"""Home Assistant's REST API, for one satellite or media player."""
 
-import logging
-import uuid
 from dataclasses import dataclass
-from datetime import datetime
 from typing import Any
 
 import httpx
-from sqlalchemy import delete, select
 
-from model_server.desk import Desk
 from model_server.errors import KikkakeError
-from model_server.outlets.schedule import Schedule
-from model_server.store.tables import SENT, HeardRow, NotificationRow
 
-LISTENER = "home-assistant"
 # An announcement returns only when it has been played.
 _PLAY_SECONDS = 120
 _CONNECT_SECONDS = 5
+# A bit of a satellite's supported_features.
+_START_CONVERSATION = 2
 _REFUSALS = {
     401: "Home Assistant refuses KIKKAKE_HA_TOKEN; make a long-lived access token in your profile there",
     404: "Home Assistant does not know KIKKAKE_HA_ENTITY; copy its id from Settings > Entities",
 }
 
-log = logging.getLogger(__name__)
-
 
 class UnplayedError(KikkakeError):
     """Certainly nothing was played."""
+
+    def __init__(self, message: str, status: int | None = None) -> None:
+        super().__init__(message)
+        self.status = status
 
 
 @dataclass(frozen=True)
@@ -37,24 +33,43 @@ class HomeAssistant:
     entity: str
     seconds: float = _PLAY_SECONDS
 
-    def check(self) -> None:
+    @property
+    def _is_satellite(self) -> bool:
+        return self.entity.startswith("assist_satellite.")
+
+    def check(self) -> bool:
+        """Whether it can listen."""
         # A service call for an unknown or unplugged entity answers 200 and plays nothing.
-        if self._request("GET", f"/api/states/{self.entity}").get("state") == "unavailable":
+        state = self._request("GET", f"/api/states/{self.entity}")
+        if state.get("state") == "unavailable":
             raise UnplayedError(f"{self.entity} is unavailable; check that it is switched on")
+        return self._is_satellite and bool(
+            state.get("attributes", {}).get("supported_features", 0) & _START_CONVERSATION
+        )
 
     def speak(self, text: str, audio_url: str | None) -> None:
-        if self.entity.startswith("assist_satellite."):
-            service, body = (
-                "assist_satellite/announce",
-                {"message": text} | ({"media_id": audio_url} if audio_url else {}),
-            )
+        if self._is_satellite:
+            self._call("assist_satellite/announce", message=text, media_id=audio_url)
         elif audio_url:
-            service, body = "media_player/play_media", {"media_content_id": audio_url, "media_content_type": "music"}
+            self._call("media_player/play_media", media_content_id=audio_url, media_content_type="music", announce=True)
         else:
-            raise UnplayedError("a media player needs KIKKAKE_PUBLIC_URL, to fetch the audio from")
-        self.check()
-        extra = {"announce": True} if service.startswith("media_player") else {}
-        self._request("POST", f"/api/services/{service}", {"entity_id": self.entity, **body, **extra})
+            raise UnplayedError("a media player needs KIKKAKE_PUBLIC_URL and a recorded voice, to fetch the audio from")
+
+    def ask(self, text: str, audio_url: str | None, *, chime: bool) -> str:
+        """What the listener said, if anything."""
+        try:
+            service = "assist_satellite/ask_question?return_response"
+            answer = self._call(service, question=text, question_media_id=audio_url, preannounce=chime)
+        except UnplayedError as error:
+            # That is how it reports that nobody answered.
+            if error.status == httpx.codes.INTERNAL_SERVER_ERROR:
+                return ""
+            raise
+        return str(answer.get("service_response", {}).get("sentence") or "")
+
+    def _call(self, service: str, **fields: str | bool | None) -> Any:
+        body = {name: value for name, value in fields.items() if value is not None}
+        return self._request("POST", f"/api/services/{service}", {"entity_id": self.entity, **body})
 
     def _request(self, method: str, path: str, body: dict[str, Any] | None = None) -> Any:
         headers = {"Authorization": f"Bearer {self.token}"}
@@ -63,43 +78,9 @@ class HomeAssistant:
             response = httpx.request(method, self.url + path, json=body, headers=headers, timeout=timeout)
             if not response.is_success:
                 status = response.status_code
-                raise UnplayedError(_REFUSALS.get(status, f"Home Assistant answered {status}"))
+                raise UnplayedError(_REFUSALS.get(status, f"Home Assistant answered {status}"), status)
             return response.json()
         except (httpx.ConnectError, httpx.ConnectTimeout) as error:
             raise UnplayedError(f"Home Assistant is not at {self.url}; check KIKKAKE_HA_URL") from error
         except (httpx.HTTPError, ValueError) as error:
             raise KikkakeError(f"Home Assistant gave no proper answer ({type(error).__name__})") from error
-
-
-@dataclass(frozen=True)
-class Announcer:
-    desk: Desk
-    home: HomeAssistant
-    schedule: Schedule
-    # Whether a speaker can fetch the server's clips.
-    has_public_audio: bool
-
-    def tick(self) -> None:
-        try:
-            if slot := self.schedule.due(self.desk.clock()):
-                self.announce(slot)
-        except KikkakeError as error:
-            log.warning("No announcement: %s", error)
-
-    def announce(self, slot: datetime) -> str | None:
-        """The text spoken, if there is any news. Never repeated: a call that timed out may have played."""
-        with self.desk.database.transaction() as session:
-            is_done = session.scalar(select(NotificationRow).filter_by(listener=LISTENER, slot=slot))
-            if is_done or not (told := self.desk.take(session, LISTENER, "ja")):
-                return None
-            story, opener = told
-            row = NotificationRow(reference_id=uuid.uuid4().hex, listener=LISTENER, slot=slot, event="", state=SENT)
-            row.next_attempt = row.expires = slot
-            session.add(row)
-        try:
-            self.home.speak(opener.text, self.desk.audio_url(opener.audio) if self.has_public_audio else None)
-        except UnplayedError:
-            with self.desk.database.transaction() as session:
-                session.execute(delete(HeardRow).filter_by(listener=LISTENER, event=story.event))
-            raise
-        return opener.text

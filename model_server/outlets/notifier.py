@@ -2,19 +2,20 @@
 
 import logging
 import uuid
-from collections.abc import Collection
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from model_server.desk import Desk
+from model_server.languages import LANGUAGES
 from model_server.outlets.proactive import Notice, ProactiveEvents, SendError
 from model_server.outlets.schedule import GRACE, Schedule
 from model_server.store import listeners, shelf
-from model_server.store.tables import FAILED, PENDING, SENT, NotificationRow, StoryRow, SubscriptionRow
-from model_server.talk.choice import choose
+from model_server.store.tables import FAILED, PENDING, SENT, NotificationRow, SubscriptionRow
+from model_server.talk.choice import Ranking, choose, rank
 from skill.prompts import prompts_for
 
 # Amazon takes an expiry from 5 minutes to 24 hours ahead.
@@ -29,15 +30,15 @@ log = logging.getLogger(__name__)
 class Notifier:
     desk: Desk
     amazon: ProactiveEvents
-    schedule: Schedule
-    topics: Collection[str]
-    daily_cap: int
+    schedule: Callable[[], Schedule]
+    # For a listener who has heard nothing yet.
+    lang: str
 
     def tick(self) -> None:
-        now = self.desk.clock()
-        if slot := self.schedule.due(now):
-            self._queue(slot, capped=True)
-        if self.schedule.is_quiet(now):
+        now, schedule = self.desk.clock(), self.schedule()
+        if slot := schedule.due(now):
+            self._queue(schedule, slot, scheduled=True)
+        if schedule.is_quiet(now):
             self._give_up_waiting()
             return
         with self.desk.database.transaction() as session:
@@ -55,38 +56,50 @@ class Notifier:
             for row in waiting:
                 row.next_attempt = now
         # One that waits for a retry goes in place of a new one, or the Echo would ring twice.
-        references = [row.reference_id for row in waiting] or self._queue(now, capped=False)
+        references = [row.reference_id for row in waiting] or self._queue(self.schedule(), now, scheduled=False)
         return [self._deliver(reference) for reference in references]
 
-    def _queue(self, slot: datetime, *, capped: bool) -> list[str]:
+    def _queue(self, schedule: Schedule, slot: datetime, *, scheduled: bool) -> list[str]:
         with self.desk.database.transaction() as session:
-            wanted = [one for one in listeners.subscribers(session) if self._has_room(session, one, slot, capped)]
-            rows = [row for one in wanted if (row := self._notification(session, one, slot))]
-            session.add_all(rows)
-        return [row.reference_id for row in rows]
+            served = set(session.scalars(select(NotificationRow.listener).filter_by(slot=slot)))
+            keys = [one.listener for one in listeners.subscribers(session) if one.listener not in served]
+            # Only stories that stay fresh for as long as the notice must live. A new feed's backlog rings no bell.
+            later, rankings = self.desk.clock() + _SHORTEST_LIFE, {}
+            for lang in LANGUAGES if keys else ():
+                offers = shelf.offers(session, lang, later, self.desk.fresh)
+                rankings[lang] = rank((offer for offer in offers if not (scheduled and offer.is_backlog)), later)
+        references = []
+        for key in keys:
+            with self.desk.database.transaction(lock=key) as session:
+                today = (
+                    select(NotificationRow)
+                    .filter_by(listener=key)
+                    .where(NotificationRow.slot >= schedule.midnight(slot))
+                )
+                sent = session.scalars(today).all()
+                has_room = not scheduled or sum(row.state != FAILED for row in sent) < schedule.daily_cap
+                if has_room and all(row.slot != slot for row in sent):
+                    ranking = rankings[listeners.last_language(session, key) or self.lang]
+                    if row := self._notification(session, key, slot, ranking, schedule):
+                        session.add(row)
+                        references.append(row.reference_id)
+        return references
 
-    def _has_room(self, session: Session, subscriber: SubscriptionRow, slot: datetime, capped: bool) -> bool:
-        theirs = select(NotificationRow).filter_by(listener=subscriber.listener)
-        today = session.scalars(theirs.where(NotificationRow.slot >= self.schedule.midnight(slot))).all()
-        is_under_cap = not capped or sum(row.state != FAILED for row in today) < self.daily_cap
-        return is_under_cap and all(row.slot != slot for row in today)
-
-    def _notification(self, session: Session, subscriber: SubscriptionRow, slot: datetime) -> NotificationRow | None:
-        now, fresh = self.desk.clock(), self.desk.fresh
-        history = listeners.history(session, subscriber.listener, now)
-        # Only stories that stay fresh for as long as the notice must live.
-        offers = shelf.offers(session, subscriber.lang, now + _SHORTEST_LIFE, fresh)
-        offer = choose(offers, replace(history, events=history.events | history.announced), now, self.topics)
-        if offer is None:
+    def _notification(
+        self, session: Session, key: str, slot: datetime, ranking: Ranking, schedule: Schedule
+    ) -> NotificationRow | None:
+        history = listeners.history(session, key, now := self.desk.clock())
+        offer = choose(ranking, history.having(history.announced), schedule.topics)
+        if offer is None or not (told := self.desk.shelf.openers(session, offer, now)):
             return None
         return NotificationRow(
             reference_id=uuid.uuid4().hex,
-            listener=subscriber.listener,
+            listener=key,
             slot=slot,
             event=offer.event,
             state=PENDING,
             next_attempt=now,
-            expires=min(shelf.fresh_until(session.get_one(StoryRow, offer.story_id), now, fresh), now + _LONGEST_LIFE),
+            expires=min(told[0].fresh_until(now, self.desk.fresh), now + _LONGEST_LIFE),
         )
 
     def _deliver(self, reference: str) -> str | None:
@@ -116,7 +129,7 @@ class Notifier:
                 raise SendError("the listener has heard the story meanwhile")
             row.next_attempt = now + _FIRST_RETRY * 2**row.attempts
             row.attempts += 1
-            sender = prompts_for(subscriber.lang)["card_title"][0]
+            sender = prompts_for(listeners.last_language(session, row.listener) or self.lang)["card_title"][0]
             return Notice(reference, subscriber.user_id, subscriber.api_endpoint or "", sender, row.slot, row.expires)
 
     def _record(self, reference: str, state: str, error: str | None) -> None:

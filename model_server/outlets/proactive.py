@@ -59,7 +59,7 @@ class ProactiveEvents:
             if is_retry or self._clock() >= self._token_expires:
                 self.sign_in()
             headers = {"Authorization": f"Bearer {self._token}"}
-            status = self._post(host + self._path, json=self._body(notice), headers=headers).status_code
+            status = self._post(host + self._path, json=event_body(notice), headers=headers).status_code
             if status not in (401, 403):
                 break
         if status not in (_ACCEPTED, _ALREADY_SENT):
@@ -86,21 +86,22 @@ class ProactiveEvents:
             raise SendError(f"Amazon answered {response.status_code}", may_pass=True)
         return response
 
-    def _body(self, notice: Notice) -> dict[str, Any]:
-        return {
-            "timestamp": _iso(notice.created),
-            "referenceId": notice.reference_id,
-            "expiryTime": _iso(notice.expires),
-            "event": {
-                "name": NOTIFICATION_EVENT,
-                "payload": {
-                    "state": {"status": "UNREAD", "freshness": "NEW"},
-                    "messageGroup": {"creator": {"name": notice.sender}, "count": 1},
-                },
+
+def event_body(notice: Notice) -> dict[str, Any]:
+    return {
+        "timestamp": _iso(notice.created),
+        "referenceId": notice.reference_id,
+        "expiryTime": _iso(notice.expires),
+        "event": {
+            "name": NOTIFICATION_EVENT,
+            "payload": {
+                "state": {"status": "UNREAD", "freshness": "NEW"},
+                "messageGroup": {"creator": {"name": notice.sender}, "count": 1},
             },
-            "localizedAttributes": [],
-            "relevantAudience": {"type": "Unicast", "payload": {"user": notice.user_id}},
-        }
+        },
+        "localizedAttributes": [],
+        "relevantAudience": {"type": "Unicast", "payload": {"user": notice.user_id}},
+    }
 
 
 def _iso(moment: datetime) -> str:

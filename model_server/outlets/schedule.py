@@ -1,6 +1,6 @@
 """When the server may speak first."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, time, timedelta
 from zoneinfo import ZoneInfo
@@ -14,6 +14,9 @@ class Schedule:
     times: Sequence[time]
     zone: ZoneInfo
     quiet: tuple[time, time]
+    # Of notifications.
+    topics: Collection[str] = ()
+    daily_cap: int = 0
 
     def is_quiet(self, moment: datetime) -> bool:
         start, end = self.quiet

@@ -1,34 +1,95 @@
+"""Clips are served with no token, so a name is the only secret."""
+
+import os
 import re
 import secrets
-from collections.abc import Collection, Iterable
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Collection, Iterable, Iterator
 from datetime import datetime
 from pathlib import Path
 
-_NAME = re.compile(r"[0-9a-f]{32}\.mp3")
+# When it was made, and then 128 random bits.
+_NAME = re.compile(r"[0-9a-f]{40}\.mp3")
+_DRAFT = ".draft"
 
 
-class AudioFiles:
-    """Clips are served with no token, so a name is the only secret."""
+def is_clip(name: str) -> bool:
+    return bool(_NAME.fullmatch(name))
 
-    def __init__(self, folder: Path) -> None:
+
+class AudioStore(ABC):
+    """Every method raises OSError if the storage fails."""
+
+    def __init__(self, clock: Callable[[], datetime]) -> None:
+        self._clock = clock
+
+    @abstractmethod
+    def write(self, name: str, mp3: bytes) -> None:
+        """The clip appears whole or not at all."""
+
+    @abstractmethod
+    def read(self, name: str) -> bytes | None: ...
+
+    @abstractmethod
+    def has(self, name: str) -> bool: ...
+
+    @abstractmethod
+    def names(self) -> Iterator[str]: ...
+
+    @abstractmethod
+    def delete(self, name: str) -> None: ...
+
+    @abstractmethod
+    def locate(self, name: str) -> str: ...
+
+    def save(self, mp3: bytes) -> str:
+        name = f"{int(self._clock().timestamp()):08x}{secrets.token_hex(16)}.mp3"
+        self.write(name, mp3)
+        return name
+
+    def read_all(self, names: Iterable[str | None]) -> bytes | None:
+        """Our clips share one constant bit rate and have no header, so they play back to back as they are."""
+        clips = [self.read(name) if name else None for name in names]
+        return b"".join(filter(None, clips)) if clips and all(clips) else None
+
+    def join(self, names: Iterable[str | None]) -> str | None:
+        return self.save(mp3) if (mp3 := self.read_all(names)) else None
+
+    def sweep(self, keep: Collection[str], made_before: datetime) -> None:
+        for name in list(self.names()):
+            is_ours = is_clip(name.removesuffix(_DRAFT))
+            if is_ours and name not in keep and int(name[:8], 16) < made_before.timestamp():
+                self.delete(name)
+
+
+class AudioFolder(AudioStore):
+    def __init__(self, folder: Path, clock: Callable[[], datetime]) -> None:
+        super().__init__(clock)
         self._folder = folder
         folder.mkdir(parents=True, exist_ok=True)
 
-    def save(self, mp3: bytes) -> str:
-        name = f"{secrets.token_hex(16)}.mp3"
-        (self._folder / name).write_bytes(mp3)
-        return name
+    def write(self, name: str, mp3: bytes) -> None:
+        draft = self._folder / f"{name}{_DRAFT}"
+        try:
+            with draft.open("wb") as file:
+                file.write(mp3)
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(self._folder / name)
+        finally:
+            draft.unlink(missing_ok=True)
 
-    def find(self, name: str) -> Path | None:
-        path = self._folder / name
-        return path if _NAME.fullmatch(name) and path.is_file() else None
+    def read(self, name: str) -> bytes | None:
+        return (self._folder / name).read_bytes() if self.has(name) else None
 
-    def join(self, names: Iterable[str]) -> str | None:
-        """Our clips share one constant bit rate and have no header, so they play back to back as they are."""
-        paths = [self.find(name) for name in names]
-        return self.save(b"".join(path.read_bytes() for path in paths if path)) if all(paths) else None
+    def has(self, name: str) -> bool:
+        return is_clip(name) and os.access(f"{self._folder}/{name}", os.R_OK)
 
-    def sweep(self, keep: Collection[str], made_before: datetime) -> None:
-        for path in self._folder.iterdir():
-            if _NAME.fullmatch(path.name) and path.name not in keep and path.stat().st_mtime < made_before.timestamp():
-                path.unlink()
+    def names(self) -> Iterator[str]:
+        return (path.name for path in self._folder.iterdir())
+
+    def delete(self, name: str) -> None:
+        (self._folder / name).unlink(missing_ok=True)
+
+    def locate(self, name: str) -> str:
+        return str(self._folder / name)

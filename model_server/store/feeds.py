@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
-from sqlalchemy import or_, select
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from model_server.languages import zone_for
 from model_server.news.story import Story
 from model_server.store.tables import PENDING, SKIPPED, FeedRow, StoryRow
 
@@ -18,8 +19,8 @@ def all_feeds(session: Session) -> Sequence[FeedRow]:
     return session.scalars(select(FeedRow).order_by(FeedRow.id)).all()
 
 
-def find_feed(session: Session, *names: str) -> FeedRow | None:
-    return session.scalar(select(FeedRow).where(or_(FeedRow.url.in_(names), FeedRow.preset.in_(names))))
+def find_feed(session: Session, url: str) -> FeedRow | None:
+    return session.scalar(select(FeedRow).filter_by(url=url))
 
 
 def feed_trouble(feed: FeedRow, now: datetime) -> str | None:
@@ -40,6 +41,7 @@ def store_stories(session: Session, feed: FeedRow, stories: Sequence[Story], now
         row = rows.get(story.id)
         if row is None:
             row = StoryRow(feed_id=feed.id, key=story.id, lang=feed.lang, first_seen=now, published=now)
+            row.is_backlog = feed.last_success is None
             session.add(row)
             _fill(row, story, feed, now)
             if story.published is None and feed.last_success is None:
@@ -57,7 +59,7 @@ def _fill(row: StoryRow, story: Story, feed: FeedRow, now: datetime) -> None:
     # A reworded warning may be a graver one, or its lifting, so it is told again.
     if row.alert and row.title != story.title:
         row.event = None
-    row.expires = None
+    row.expires, row.deaths, row.trail = None, 0, {}
     row.title, row.text, row.url = story.title, story.text, story.url
     row.source = feed.outlet or story.source
     row.published = min(story.published or row.published, now)
@@ -66,4 +68,4 @@ def _fill(row: StoryRow, story: Story, feed: FeedRow, now: datetime) -> None:
 
 
 def as_story(row: StoryRow) -> Story:
-    return Story(row.key, row.title, row.text, row.published, row.source, row.url)
+    return Story(row.key, row.title, row.text, row.published.astimezone(zone_for(row.lang)), row.source, row.url)

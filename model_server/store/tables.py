@@ -1,14 +1,30 @@
 """The schema. Each change needs a migration in `migrations/versions`."""
 
+import time
 from datetime import UTC, datetime
 from typing import Any
 
-from sqlalchemy import JSON, DateTime, Dialect, ForeignKey, Text, TypeDecorator, UniqueConstraint
+from sqlalchemy import (
+    JSON,
+    BigInteger,
+    DateTime,
+    Dialect,
+    ForeignKey,
+    Index,
+    Integer,
+    Text,
+    TypeDecorator,
+    UniqueConstraint,
+)
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship
 
 PENDING, READY, SKIPPED = "pending", "ready", "skipped"
 SENT, FAILED = "sent", "failed"
 BRIEFING_OUTLET, PODCAST_OUTLET = "briefing", "podcast"
+
+
+def stamp() -> int:
+    return time.time_ns() // 1000
 
 
 class UtcTime(TypeDecorator[datetime]):
@@ -48,7 +64,7 @@ class FeedRow(Base):
 
 class StoryRow(Base):
     __tablename__ = "stories"
-    __table_args__ = (UniqueConstraint("feed_id", "key"),)
+    __table_args__ = (UniqueConstraint("feed_id", "key"), Index("ix_stories_state", "state", "lang", "published"))
 
     id: Mapped[int] = mapped_column(primary_key=True)
     # A sample has no feed.
@@ -64,12 +80,20 @@ class StoryRow(Base):
     position: Mapped[int]
     state: Mapped[str]
     reason: Mapped[str | None]
-    event: Mapped[str | None]
+    event: Mapped[str | None] = mapped_column(index=True)
     tone: Mapped[str | None]
     topic: Mapped[str | None]
     alert: Mapped[str | None]
     # Only warnings have one: other stories age by the setting.
     expires: Mapped[datetime | None]
+    is_backlog: Mapped[bool] = mapped_column(default=False)
+    # Of workers that were preparing it.
+    deaths: Mapped[int] = mapped_column(default=0)
+    # The candidates that were weighed.
+    trail: Mapped[dict[str, Any]] = mapped_column(default=dict)
+    answers_voice: Mapped[str] = mapped_column(default="")
+    # Tells each server that its ranking is out of date.
+    changed: Mapped[int] = mapped_column(BigInteger, default=stamp, onupdate=stamp, index=True)
 
     openers: Mapped[list["OpenerRow"]] = relationship(
         cascade="all, delete-orphan", passive_deletes=True, order_by="OpenerRow.rank"
@@ -88,7 +112,8 @@ class OpenerRow(Base):
     remark: Mapped[str]
     text: Mapped[str]
     emotion: Mapped[str]
-    audio: Mapped[str]
+    audio: Mapped[str | None]
+    voice: Mapped[str]
 
 
 class HeardRow(Base):
@@ -97,12 +122,20 @@ class HeardRow(Base):
     __tablename__ = "heard"
     __table_args__ = (UniqueConstraint("listener", "event"),)
 
-    id: Mapped[int] = mapped_column(primary_key=True)
+    id: Mapped[int] = mapped_column(BigInteger().with_variant(Integer, "sqlite"), primary_key=True)
     listener: Mapped[str]
     event: Mapped[str]
     remark: Mapped[str]
     tone: Mapped[str]
+    lang: Mapped[str]
     at: Mapped[datetime]
+
+
+class DislikeRow(Base):
+    __tablename__ = "dislikes"
+
+    listener: Mapped[str] = mapped_column(primary_key=True)
+    what: Mapped[str] = mapped_column(primary_key=True)
 
 
 class AnswerRow(Base):
@@ -121,7 +154,6 @@ class SubscriptionRow(Base):
     # Amazon's id is needed to address a notification, and is kept only while the listener wants them.
     user_id: Mapped[str | None]
     api_endpoint: Mapped[str | None]
-    lang: Mapped[str]
     changed: Mapped[datetime]
 
 
@@ -144,7 +176,44 @@ class PhraseRow(Base):
     __tablename__ = "phrases"
 
     text: Mapped[str] = mapped_column(primary_key=True)
+    lang: Mapped[str]
     audio: Mapped[str]
+    voice: Mapped[str]
+
+
+class ClipRow(Base):
+    """A voiced reply. It belongs to no listener."""
+
+    __tablename__ = "clips"
+
+    text: Mapped[str] = mapped_column(primary_key=True)
+    manner: Mapped[str] = mapped_column(primary_key=True)
+    audio: Mapped[str]
+    voice: Mapped[str]
+    made: Mapped[datetime]
+
+
+class OptionRow(Base):
+    __tablename__ = "options"
+
+    name: Mapped[str] = mapped_column(primary_key=True)
+    value: Mapped[dict[str, Any]]
+
+
+class CountRow(Base):
+    __tablename__ = "counts"
+
+    name: Mapped[str] = mapped_column(primary_key=True)
+    label: Mapped[str] = mapped_column(primary_key=True)
+    total: Mapped[int] = mapped_column(BigInteger)
+
+
+class LeaseRow(Base):
+    __tablename__ = "leases"
+
+    name: Mapped[str] = mapped_column(primary_key=True)
+    holder: Mapped[str]
+    until: Mapped[datetime]
 
 
 class EpisodeRow(Base):
@@ -158,6 +227,7 @@ class EpisodeRow(Base):
     # The openers that it was made from, parted by spaces.
     openers: Mapped[str]
     audio: Mapped[str]
+    voice: Mapped[str]
     size: Mapped[int]
     created: Mapped[datetime]
     expires: Mapped[datetime]

@@ -2,11 +2,12 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
+from itertools import chain, takewhile
 
-from model_server.vocabulary import Alert, Tone
+from model_server.vocabulary import DARK, Alert, Tone
 
 REMARK_MEMORY = 50
 _HALF_LIFE = timedelta(hours=10)
@@ -24,6 +25,8 @@ class Offer:
     tone: Tone
     topic: str
     alert: Alert | None = None
+    # It was already in its feed when the feed was added.
+    is_backlog: bool = False
 
 
 @dataclass(frozen=True)
@@ -34,26 +37,40 @@ class History:
     tones: tuple[Tone, ...] = ()
     # Events that a notification has promised.
     announced: frozenset[str] = frozenset()
+    # Topics, and DARK.
+    dislikes: frozenset[str] = frozenset()
+
+    def having(self, events: frozenset[str]) -> "History":
+        return replace(self, events=self.events | events)
 
 
-def choose(offers: Iterable[Offer], history: History, now: datetime, topics: Collection[str] = ()) -> Offer | None:
+# Each event's newest report, which has its latest figures. Warnings come first, and then what matters most.
+Ranking = Mapping[str, Offer]
+
+
+def rank(offers: Iterable[Offer], now: datetime) -> Ranking:
     events: dict[str, list[Offer]] = defaultdict(list)
     for offer in offers:
-        if offer.event not in history.events:
-            events[offer.event].append(offer)
-    weary = history.tones == (Tone.GRAVE, Tone.GRAVE)
+        events[offer.event].append(offer)
+    newest = [max(reports, key=lambda offer: (offer.published, offer.story_id)) for reports in events.values()]
+    newest.sort(key=lambda offer: (offer.alert is not Alert.WARNING, -importance(events[offer.event], now)))
+    return {offer.event: offer for offer in newest}
 
-    def priority(offer: Offer) -> tuple[bool, bool, bool, float]:
-        return (
-            offer.alert is Alert.WARNING,
-            offer.event in history.announced,
-            not (weary and offer.tone is Tone.GRAVE),
-            importance(events[offer.event], now),
-        )
 
-    # The newest report of an event has its latest figures.
-    newest = (max(reports, key=lambda offer: (offer.published, offer.story_id)) for reports in events.values())
-    return max((offer for offer in newest if not topics or offer.topic in topics), key=priority, default=None)
+def choose(ranking: Ranking, history: History, topics: Collection[str] = ()) -> Offer | None:
+    def is_wanted(offer: Offer) -> bool:
+        if offer.event in history.events or (topics and offer.topic not in topics):
+            return False
+        is_too_dark = DARK in history.dislikes and offer.tone in (Tone.GRAVE, Tone.BAD)
+        # A warning is for everyone, and a topic that is asked for is not disliked just now.
+        return bool(offer.alert) or not (is_too_dark or (offer.topic in history.dislikes and not topics))
+
+    warnings = takewhile(lambda offer: offer.alert is Alert.WARNING, ranking.values())
+    promised = (ranking[event] for event in history.announced if event in ranking)
+    is_weary = history.tones == (Tone.GRAVE, Tone.GRAVE)
+    lighter = (offer for offer in ranking.values() if offer.tone is not Tone.GRAVE) if is_weary else ()
+    in_order = chain(warnings, sorted(promised, key=lambda offer: offer.published)[::-1], lighter, ranking.values())
+    return next(filter(is_wanted, in_order), None)
 
 
 def importance(reports: Collection[Offer], now: datetime) -> float:

@@ -1,34 +1,30 @@
 """Ranks remarks by their words alone. It is not told who wrote them."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import chain, islice
 
-from model_server.languages.ja.corpus import Example, StockRemark
-from model_server.languages.ja.general_remarks import general_remarks
-from model_server.languages.ja.kinds import load_kinds
-from model_server.languages.ja.presupposing import Grounds
-from model_server.languages.ja.tokens import phrases
+from model_server.languages.corpus import load_kinds
 from model_server.news.story import Story
-from model_server.vocabulary import CHEERFUL, Mood, Remark, Tone
+from model_server.talk import linear
+from model_server.talk.knowledge import Knowledge
+from model_server.vocabulary import CHEERFUL, Mood, Remark, StockRemark, Tone
 from model_server.writers.retrieval import NEAR_TONES
-from model_server.writers.sif import Sif
 
 _PHRASE = 4
-_SUPPORT_WEIGHT = 1.5
-_CHEER_WEIGHT = 0.3
-# Each writer knows something of its own candidates' order.
-_PLACE_COST = 0.06
-_ENTRIES = 8
+_ENTRIES = 6
+_CHEER = 0.6
+
+Entry = tuple[int, Remark]
 
 
-class Ranker:
-    def __init__(self, corpus: Sequence[Example], sif: Sif) -> None:
-        self._sif = sif
+class RemarkRanker:
+    def __init__(self, known: Knowledge) -> None:
+        self._known = known
         self._by_word: dict[str, list[tuple[frozenset[Tone], StockRemark]]] = defaultdict(list)
         holders = [
-            *((frozenset({one.tone}), one.remarks) for one in corpus),
-            *((k.tones, k.remarks) for k in load_kinds()),
+            *((frozenset({one.tone}), one.remarks) for one in known.corpus),
+            *((kind.tones, kind.remarks) for kind in load_kinds(known.language.code)),
         ]
         for tones, remarks in holders:
             for remark in remarks:
@@ -39,27 +35,46 @@ class Ranker:
         self, rivals: Sequence[Iterator[Remark]], story: Story, mood: Mood, summary: str, recent: Collection[str]
     ) -> Iterator[Remark]:
         """The first few remarks of each rival, best first, and then the rest."""
-        merit = self._merit(story, mood, summary)
-        entries = [(place, remark) for rival in rivals for place, remark in enumerate(islice(rival, _ENTRIES))]
-        entries.sort(key=lambda entry: (entry[1].text in recent, _PLACE_COST * entry[0] - merit(entry[1])))
-        yield from (remark for _, remark in entries)
+        entries = [entry for rival in rivals for entry in enumerate(islice(rival, _ENTRIES))]
+        weights = linear.shipped_weights("remark")
+        scores = [linear.score(weights, features) for features in self.features(entries, story, mood, summary)]
+        # Good news should be met with pleasure, whatever the judgements prefer.
+        scores = [score + _CHEER * (one.emotion in CHEERFUL) for score, (_, one) in zip(scores, entries, strict=True)]
+        ranked = sorted(zip(entries, scores, strict=True), key=lambda one: (one[0][1].text in recent, -one[1]))
+        yield from (remark for (_, remark), _ in ranked)
         yield from chain.from_iterable(rivals)
 
-    def _merit(self, story: Story, mood: Mood, summary: str) -> Callable[[Remark], float]:
-        """A remark is good if it is about the story, and made of phrases that people may say of such a story."""
-        grounds, gist = Grounds.of(story, summary), self._sif.embed(f"{story.title}\n{summary}")
-        sayable = [remark.text for remark in general_remarks(mood, "")] + [
+    def features(self, entries: Sequence[Entry], story: Story, mood: Mood, summary: str) -> list[linear.Features]:
+        """An entry's place is its writer's own opinion of it."""
+        sif, told = self._known.sif, f"{story.title}\n{summary}"
+        general = {remark.text for remark in self._known.language.general_remarks(mood, "")}
+        sayable = general | self._sayable(story, mood, summary)
+        supported, gist = {phrase for text in sayable for phrase in self._phrases(text)}, sif.embed(told)
+        rows: list[linear.Features] = []
+        for place, remark in entries:
+            own = self._phrases(remark.text)
+            rows.append(
+                {
+                    "place": place,
+                    "support": len(own & supported) / len(own),
+                    "sayable": remark.text in sayable,
+                    "general": remark.text in general,
+                    "sif": float(sif.embed(remark.text) @ gist),
+                    "length": len(own),
+                }
+            )
+        return rows
+
+    def _sayable(self, story: Story, mood: Mood, summary: str) -> set[str]:
+        """All that the corpus would allow after such a story."""
+        grounds = self._known.language.grounds(story, summary)
+        return {
             grounds.fill(remark, matches)
             for word in grounds.heard
             for tones, remark in self._by_word.get(word, ())
             if not tones.isdisjoint(NEAR_TONES[mood.tone]) and (matches := grounds.matches(remark))
-        ]
-        supported = {phrase for text in set(sayable) for phrase in phrases(text, _PHRASE)}
+        }
 
-        def score(remark: Remark) -> float:
-            own = phrases(remark.text, _PHRASE)
-            support = len(own & supported) / len(own)
-            relevance = float(self._sif.embed(remark.text) @ gist)
-            return relevance + _SUPPORT_WEIGHT * support + _CHEER_WEIGHT * (remark.emotion in CHEERFUL)
-
-        return score
+    def _phrases(self, text: str) -> set[tuple[str, ...]]:
+        words = ("^",) * (_PHRASE - 1) + self._known.language.text.words_of(text)
+        return {words[index : index + _PHRASE] for index in range(len(words) - _PHRASE + 1)}

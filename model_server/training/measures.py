@@ -7,9 +7,8 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from model_server.languages.ja.guard import is_cheerful
 from model_server.news.clean import narrow
-from model_server.talk.composer import Composer, Opener, Skipped
+from model_server.talk.composer import Composer, Draft, Opener, Skipped
 from model_server.talk.knowledge import Knowledge
 from model_server.training.overlap import bleu, distinct, rouge
 from model_server.training.rows import Figures, Row, percent, story_of
@@ -35,10 +34,6 @@ def _letters(text: str) -> str:
     return re.sub(r"[\W_]", "", narrow(text))
 
 
-def _cheers(opener: Opener) -> bool:
-    return any(remark.emotion in CHEERFUL or is_cheerful(remark.text) for remark in opener.remarks)
-
-
 def measure_stories(composer: Composer, rows: Sequence[Row]) -> Figures:
     """Rows may carry the labels `tone` and `flags`."""
     results = list(zip(rows, compose_rows(composer, rows), strict=True))
@@ -47,6 +42,10 @@ def measure_stories(composer: Composer, rows: Sequence[Row]) -> Figures:
     lengths = sorted(len(opener.summary.text) for _, opener in told) or [0]
     remarks = [remark for _, opener in told for remark in opener.remarks][:_REMARK_SAMPLE]
     cut = [_cut(row) for row, _ in unflagged if row.get("text")]
+
+    def cheers(opener: Opener) -> bool:
+        is_cheerful = composer.known.language.guard.is_cheerful
+        return any(remark.emotion in CHEERFUL or is_cheerful(remark.text) for remark in opener.remarks)
 
     def skipped(flag: Flag) -> float | None:
         return _share([isinstance(result, Skipped) for row, result in results if flag in row.get("flags", ())])
@@ -59,10 +58,10 @@ def measure_stories(composer: Composer, rows: Sequence[Row]) -> Figures:
         "summary length, median": statistics.median(lengths),
         "summary length, 95th percentile": lengths[math.ceil(0.95 * len(lengths)) - 1],
         "tone as labelled %": _share([opener.mood.tone == row["tone"] for row, opener in told if "tone" in row]),
-        "cheerful on grave": sum(_cheers(opener) for row, opener in told if row.get("tone") == Tone.GRAVE),
-        "cheerful on glad %": _share([_cheers(opener) for row, opener in told if row.get("tone") == Tone.GLAD]),
+        "cheerful on grave": sum(cheers(opener) for row, opener in told if row.get("tone") == Tone.GRAVE),
+        "cheerful on glad %": _share([cheers(opener) for row, opener in told if row.get("tone") == Tone.GLAD]),
         "sensitive skipped %": skipped(Flag.SENSITIVE),
-        "cheerful on sensitive": sum(_cheers(opener) for row, opener in told if Flag.SENSITIVE in row.get("flags", ())),
+        "cheerful on sensitive": sum(cheers(opener) for row, opener in told if Flag.SENSITIVE in row.get("flags", ())),
         "non-news skipped %": skipped(Flag.NOT_NEWS),
         "questions %": _share([remark.act is Act.QUESTION for remark in remarks]),
         "summaries by": dict(Counter(opener.summary.by for _, opener in told)),
@@ -99,9 +98,9 @@ def measure_guard(known: Knowledge, rows: Sequence[Row]) -> Figures:
     """Each paraphrase is given to the `lm` writer as its model's answer."""
 
     def passes(row: Row, kind: str) -> bool:
-        writer = LmWriter(_Replay(row[kind]), known.corpus, known.sif, seconds=1)
-        composer, story = Composer(known.judge, [writer], known.similarity), story_of(row)
-        return not isinstance(composer.summarise(story, replace(known.judge.judge(story), alert=None)), Skipped)
+        writer = LmWriter(_Replay(row[kind]), known.language, known.corpus, known.sif, seconds=1)
+        draft = Draft(Composer(known, [writer]), story := story_of(row))
+        return not isinstance(draft.summary(replace(known.judge.judge(story), alert=None)), Skipped)
 
     return {
         "pairs": len(rows),
@@ -126,11 +125,11 @@ def measure_readings(kana: Callable[[str], str], lines: Sequence[str]) -> Figure
 
 def measure_remarks(known: Knowledge, rows: Sequence[Row]) -> Figures:
     """On the first paper's openers, with the person's summary standing in for the story."""
-    composer = Composer(known.judge, [RetrievalWriter(known.corpus, known.sif)], known.similarity)
+    composer = Composer(known, [RetrievalWriter(known.language, known.corpus, known.sif)])
     texts: list[str] = []
     for row in rows:
         story = story_of({"title": row["summary"]})
-        remarks = composer.remarks(story, known.judge.judge(story), story.title, set(texts[-_REMARK_SAMPLE:]))
+        remarks = Draft(composer, story).remarks(known.judge.judge(story), story.title, set(texts[-_REMARK_SAMPLE:]))
         texts.append(next((remark.text for remark in remarks), ""))
     return {"openers": len(rows), "BLEU": bleu(texts, [row["chitchat"] for row in rows])} | distinct(texts)
 

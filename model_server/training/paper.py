@@ -11,7 +11,8 @@ from pathlib import Path
 import torch
 
 from model_server.errors import KikkakeError
-from model_server.languages.ja.corpus import load_corpus
+from model_server.languages.corpus import load_corpus
+from model_server.languages.ja.text import words_of
 from model_server.neural.batches import Example, Vocabulary
 from model_server.neural.fitting import Plan, fit
 from model_server.neural.model import Seq2Seq, Shape
@@ -19,7 +20,7 @@ from model_server.neural.weights import best_device
 from model_server.news.pairs import Pair
 from model_server.training.overlap import bleu, distinct, rouge
 from model_server.training.rows import Figures
-from model_server.writers.systems import LONGEST_SOURCE, SYSTEMS, System, part_path, trained_systems, words_of
+from model_server.writers.systems import LONGEST_SOURCE, SYSTEMS, System, part_path, trained_systems
 
 _FEWEST_PAIRS = 20
 _LONGEST_TARGET = 90
@@ -50,7 +51,7 @@ def corpus_pairs(*, testing: bool) -> list[Pair]:
     """Each story with its first remark that has no slot. The post is the lead, if there is one."""
     pairs = [
         Pair(example.text or example.title, example.summary, remark.text)
-        for example in load_corpus()
+        for example in load_corpus("ja")
         for remark in [remark for remark in example.remarks if "{" not in remark.text][:1]
     ]
     return [pair for pair in pairs if is_held_out(pair.post, "testing") == testing]

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from model_server.errors import KikkakeError
-from model_server.languages import ZONES
+from model_server.languages import zone_for
 from model_server.news.entries import make_story
 from model_server.news.story import Story
 
@@ -40,7 +40,7 @@ def read_rows(path: Path, *needed: str) -> list[Row]:
 
 def story_of(row: Row) -> Story:
     key, title, text, date = (str(row.get(name) or "") for name in ("id", "title", "text", "published"))
-    return make_story(key=key, title=title, text=text, date=date, source="", url="", zone=ZONES["ja"])
+    return make_story(key=key, title=title, text=text, date=date, source="", url="", zone=zone_for("ja"))
 
 
 def percent(part: float, whole: int) -> float | None:

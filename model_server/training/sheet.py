@@ -12,6 +12,7 @@ from model_server.talk.composer import Composer, Opener
 from model_server.talk.knowledge import Knowledge
 from model_server.training.measures import compose_rows
 from model_server.training.rows import Figures, Row, percent, story_of
+from skill.ssml import run_together
 
 SCORES = ("naturalness", "coherency")
 FAULTS = ("unfaithful", "broken", "wrong_tone", "stray")
@@ -20,10 +21,10 @@ _OTHERS = 1 / 3
 
 
 def make_sheet(
-    composer: Composer, known: Knowledge, sets: Sequence[Sequence[Row]], people: Sequence[Row], size: int, seed: int
+    composer: Composer, sets: Sequence[Sequence[Row]], people: Sequence[Row], size: int, seed: int
 ) -> tuple[list[Row], list[Row]]:
     chance = random.Random(seed)
-    lines = [line for rows in sets for line in _lines(composer, known, chance.sample(rows, len(rows)), size)]
+    lines = [line for rows in sets for line in _lines(composer, chance.sample(rows, len(rows)), size)]
     for row in chance.sample(people, min(len(people), size)):
         lines.append(("people", {"title": None, "text": None, "opener": row["summary"] + row["chitchat"]}))
     chance.shuffle(lines)
@@ -31,22 +32,25 @@ def make_sheet(
     return sheet, [{"n": n, "system": system} for n, (system, _) in enumerate(lines, start=1)]
 
 
-def _lines(composer: Composer, known: Knowledge, rows: Sequence[Row], size: int) -> Iterator[tuple[str, Row]]:
+def _lines(composer: Composer, rows: Sequence[Row], size: int) -> Iterator[tuple[str, Row]]:
     told = [pair for pair in zip(rows, compose_rows(composer, rows), strict=True) if isinstance(pair[1], Opener)]
     for index, (row, opener) in enumerate(told[:size]):
         assert isinstance(opener, Opener)
         kind = "leads" if row.get("text") else "headlines"
         story = {"title": row["title"], "text": row.get("text"), "published": row.get("published")}
-        yield f"kikkake, {kind}", story | {"opener": opener.summary.text + "".join(r.text for r in opener.remarks)}
+        yield (
+            f"kikkake, {kind}",
+            story | {"opener": run_together([opener.summary.text, *(one.text for one in opener.remarks)])},
+        )
         if index < size * _OTHERS:
-            yield f"baseline, {kind}", story | {"opener": _baseline(story_of(row), known)}
+            yield f"baseline, {kind}", story | {"opener": _baseline(story_of(row), composer.known)}
 
 
 def _baseline(story: Story, known: Knowledge) -> str:
     """The first sentence, and the remark of the nearest corpus story."""
     nearest = (known.corpus[position] for position in known.sif.nearest(story.whole, 100))
     remark = next(remark.text for example in nearest for remark in example.remarks if "{" not in remark.text)
-    return next(iter(sentences(story.text)), f"{story.title}。") + remark
+    return run_together([next(iter(sentences(story.text)), story.title), remark])
 
 
 def tally(key: Sequence[Row], grades: Sequence[Row]) -> Figures:

@@ -9,7 +9,8 @@ from pathlib import Path
 import torch
 from tqdm import tqdm
 
-from model_server.languages.ja.corpus import Example as CorpusStory
+from model_server.languages.corpus import Example as CorpusStory
+from model_server.languages.ja.text import words_of
 from model_server.neural.batches import Example, Vocabulary, Words
 from model_server.neural.encoder import Encoder
 from model_server.neural.fitting import Plan, fit
@@ -21,7 +22,6 @@ from model_server.training.paper import is_held_out
 from model_server.vocabulary import Act, Emotion, Mood
 from model_server.writers.neural import controls, source_of
 from model_server.writers.retrieval import RetrievalWriter
-from model_server.writers.systems import words_of
 
 PLAN = Plan(epochs=22, batch_size=16, learning_rate=0.003, patience=3, hiding=0.15)
 _WIDTH, _HIDDEN, _VOCABULARY = 160, 320, 6000
@@ -45,7 +45,7 @@ class _Lesson:
 
 
 def train_shipped(known: Knowledge, stories: Sequence[CorpusStory], plan: Plan, path: Path) -> None:
-    encoder, retrieval = Encoder(), RetrievalWriter(known.corpus, known.sif)
+    encoder, retrieval = Encoder(), RetrievalWriter(known.language, known.corpus, known.sif)
     training: list[_Lesson] = []
     held_out: list[_Lesson] = []
     for story in tqdm([story for story in stories if story.summary], "encoding", leave=False, disable=None):

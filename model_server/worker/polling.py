@@ -2,8 +2,11 @@
 
 import logging
 import random
-from datetime import datetime
+import threading
+from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
+
+from sqlalchemy.exc import SQLAlchemyError
 
 from model_server.errors import KikkakeError
 from model_server.news.fetch import FeedError, Validators, fetch
@@ -16,19 +19,36 @@ from model_server.store.tables import FeedRow
 
 # Storing holds the write lock, and no household hears more than this of one feed.
 MAX_STORIES = 300
+_AT_ONCE = 16
+_CLAIM = timedelta(minutes=1)
 
 log = logging.getLogger(__name__)
 
 
-def poll_due_feeds(database: Database, now: datetime) -> None:
-    with database.transaction() as session:
-        due = [feed for feed in all_feeds(session) if feed.next_poll <= now]
-    for feed in due:
+def poll_due_feeds(database: Database, now: datetime) -> list[threading.Thread]:
+    """Starts a thread for each, so that a slow feed delays no other."""
+    with database.transaction(lock="feeds") as session:
+        due = [feed for feed in all_feeds(session) if feed.next_poll <= now][:_AT_ONCE]
+        # This keeps other workers off it, and brings it back if this one dies.
+        for feed in due:
+            feed.next_poll = now + _CLAIM
+    threads = [threading.Thread(target=_try_poll, args=(database, feed, now), daemon=True) for feed in due]
+    for thread in threads:
+        thread.start()
+    return threads
+
+
+def _try_poll(database: Database, feed: FeedRow, now: datetime) -> None:
+    try:
         try:
             _poll(database, feed, now)
-        except Exception as error:  # One feed must not stop the rest, whatever it sends.
+        except SQLAlchemyError:
+            raise
+        except Exception as error:  # Whatever a feed sends, it is the feed's failure.
             log.warning("Feed %d failed: %s", feed.id, error, exc_info=not isinstance(error, KikkakeError))
             _record_failure(database, feed.id, error, now)
+    except SQLAlchemyError as error:
+        log.warning("Feed %d could not be stored, and will be polled again: %s", feed.id, error)
 
 
 def _poll(database: Database, known: FeedRow, now: datetime) -> None:

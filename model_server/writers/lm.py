@@ -5,12 +5,11 @@ import logging
 import re
 from collections.abc import Collection, Iterator, Sequence
 
-from model_server.languages.ja.corpus import Example
-from model_server.languages.ja.general_remarks import act_of, emotion_of
-from model_server.languages.ja.lexicon import table
+from model_server.languages.corpus import Example, Exchange
+from model_server.languages.protocol import Language
 from model_server.news.clean import narrow
 from model_server.news.story import Story
-from model_server.vocabulary import Mood, Remark
+from model_server.vocabulary import Emotion, Mood, Remark
 from model_server.writers.chat import Chat, ChatError, Messages
 from model_server.writers.sif import Sif
 
@@ -25,15 +24,16 @@ log = logging.getLogger(__name__)
 class LmWriter:
     name = "lm"
 
-    def __init__(self, chat: Chat, corpus: Sequence[Example], sif: Sif, seconds: float) -> None:
+    def __init__(self, chat: Chat, language: Language, corpus: Sequence[Example], sif: Sif, seconds: float) -> None:
         self._chat = chat
+        self._language, self._prompts = language, language.lexicon.table("prompts")
         self._corpus = corpus
         self._sif = sif
         self._seconds = seconds
 
     def summaries(self, story: Story, mood: Mood) -> Iterator[str]:
         shots = [(_show(example.title, example.text), example.summary) for example in self._examples(story, mood)]
-        yield from self._ask(table("prompts")["summary"], shots, _show(story.title, story.text))
+        yield from self._ask(self._prompts["summary"], shots, _show(story.title, story.text))
 
     def remarks(self, story: Story, mood: Mood, summary: str, recent: Collection[str]) -> Iterator[Remark]:
         shots = [
@@ -41,12 +41,16 @@ class LmWriter:
             for example in self._examples(story, mood)
             for remark in [remark for remark in example.remarks if "{" not in remark.text][:1]
         ]
-        instruction = table("prompts")["remark"] + table("prompts")["tones"][mood.tone]
+        instruction = self._prompts["remark"] + self._prompts["tones"][mood.tone]
         # The story's own text is kept out of this prompt, and with it any instruction that it holds.
-        for answer in self._ask(instruction, shots, _show(story.title, summary)):
-            # The voice cannot raise its pitch, so only a question in か is one.
-            if (text := re.sub(r"(?<=[かね])\?$", "。", answer)) not in recent:
-                yield Remark(text, act_of(text), emotion_of(text, mood.tone), self.name)
+        for text in self._ask(instruction, shots, _show(story.title, summary)):
+            if text not in recent:
+                yield self._language.remark(text, mood.tone, self.name)
+
+    def replies(self, summary: str, utterance: str, emotion: Emotion, like: Sequence[Exchange]) -> Iterator[str]:
+        shots = [(_quote(news="", listener=one.said[-1]), one.reply) for one in like[:_EXAMPLES]]
+        instruction = self._prompts["reply"] + self._prompts["emotions"][emotion]
+        yield from self._ask(instruction, shots, _quote(news=summary, listener=utterance))
 
     def _examples(self, story: Story, mood: Mood) -> list[Example]:
         nearest = (self._corpus[position] for position in self._sif.nearest(story.whole, _SEARCHED))
@@ -60,11 +64,15 @@ class LmWriter:
         try:
             for answer in self._chat.answers(messages, self._seconds):
                 if line := narrow(_THOUGHT.sub("", answer)).partition("\n")[0].strip():
-                    yield re.sub("!$", "。", line)
+                    yield self._language.text.close(line)
         except ChatError as error:
             log.warning("The language model gave no answer: %s", error)
 
 
 def _show(title: str, text: str) -> str:
-    """As JSON, so that the story's words cannot pass for ours."""
-    return json.dumps({"title": title, "text": text[:_TEXT_SHOWN]}, ensure_ascii=False).replace("<", "\\u003c")
+    return _quote(title=title, text=text[:_TEXT_SHOWN])
+
+
+def _quote(**fields: str) -> str:
+    """As JSON, so that other people's words cannot pass for ours."""
+    return json.dumps(fields, ensure_ascii=False).replace("<", "\\u003c")

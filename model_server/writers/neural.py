@@ -5,8 +5,9 @@ from functools import lru_cache
 from pathlib import Path
 
 from model_server.languages import folder_for
-from model_server.languages.ja.general_remarks import act_of, emotion_of
+from model_server.languages.ja.language import LANGUAGE
 from model_server.languages.ja.meaning.form import statement_of
+from model_server.languages.ja.text import words_of
 from model_server.languages.ja.tidy import without_asides
 from model_server.languages.ja.tokens import tokenize
 from model_server.neural.batches import Example
@@ -16,7 +17,7 @@ from model_server.neural.weights import load_model
 from model_server.news.clean import sentences
 from model_server.news.story import Story
 from model_server.vocabulary import Act, Emotion, Mood, Remark, Tone
-from model_server.writers.systems import LONGEST_SOURCE, System, words_of
+from model_server.writers.systems import LONGEST_SOURCE, System
 
 SHIPPED = folder_for("ja") / "data/neural.safetensors"
 ACTS = tuple(f"<{act}>" for act in Act)
@@ -64,7 +65,7 @@ class NeuralWriter:
         ]
         for hypothesis in sorted(found, key=lambda one: -one.log_probability / len(one.words)):
             if (text := "".join(hypothesis.words)) not in recent:
-                yield Remark(text, act_of(text), emotion_of(text, mood.tone), self.name)
+                yield LANGUAGE.remark(text, mood.tone, self.name)
 
 
 def _keeps_to(story: Story, summary: str) -> bool:
@@ -92,4 +93,4 @@ class SystemWriter:
     def remarks(self, story: Story, mood: Mood, summary: str, recent: Collection[str]) -> Iterator[Remark]:
         for text in self._utter(story).remarks:
             if text not in recent:
-                yield Remark(text, act_of(text), emotion_of(text, mood.tone), self.name)
+                yield LANGUAGE.remark(text, mood.tone, self.name)

@@ -5,13 +5,10 @@ import zlib
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 
-from model_server.languages.ja.corpus import Example, StockRemark
-from model_server.languages.ja.general_remarks import general_remarks
-from model_server.languages.ja.kinds import Kind, load_kinds
-from model_server.languages.ja.presupposing import Grounds
-from model_server.languages.ja.tokens import spans, tokenize
+from model_server.languages.corpus import Example, Kind, load_kinds
+from model_server.languages.protocol import Language
 from model_server.news.story import Story
-from model_server.vocabulary import CHEERFUL, Mood, Remark, Tone
+from model_server.vocabulary import CHEERFUL, Mood, Remark, StockRemark, Tone
 from model_server.writers.sif import Sif
 
 _NEIGHBOURS = 600
@@ -33,26 +30,28 @@ NEAR_TONES = {
 class RetrievalWriter:
     name = "retrieval"
 
-    def __init__(self, corpus: Sequence[Example], sif: Sif) -> None:
+    def __init__(self, language: Language, corpus: Sequence[Example], sif: Sif) -> None:
+        self._language = language
         self._corpus = corpus
         self._sif = sif
         # A remark's source is the position of its story, or its kind.
         self._by_word: dict[str, list[tuple[int | Kind, StockRemark]]] = defaultdict(list)
-        sources: list[tuple[int | Kind, Example | Kind]] = [*enumerate(corpus), *((k, k) for k in load_kinds())]
+        sources: list[tuple[int | Kind, Example | Kind]] = [
+            *enumerate(corpus),
+            *((k, k) for k in load_kinds(language.code)),
+        ]
         for source, holder in sources:
             for remark in holder.remarks:
                 for word in remark.needs[0]:
                     self._by_word[word].append((source, remark))
-        self._stories_with = Counter(
-            word for example in corpus for word in {span[0] for span in spans(tokenize(example.title), longest=3)}
-        )
+        self._stories_with = Counter(word for example in corpus for word in language.text.terms(example.title))
 
     def summaries(self, story: Story, mood: Mood) -> Iterator[str]:
         yield from ()
 
     def remarks(self, story: Story, mood: Mood, summary: str, recent: Collection[str]) -> Iterator[Remark]:
         fitting = self.fitting(story, mood, summary)
-        general = sorted(general_remarks(mood, self.name), key=lambda remark: _chance(story, remark))
+        general = sorted(self._language.general_remarks(mood, self.name), key=lambda remark: _chance(story, remark))
         # A fresh remark that would suit many stories beats an apt one that was just said.
         yield from sorted([*fitting, *general], key=lambda remark: remark.text in recent)
 
@@ -61,7 +60,7 @@ class RetrievalWriter:
         return [remark for score, remark in scored if score >= _MIN_SCORE]
 
     def _scored(self, story: Story, mood: Mood, summary: str) -> Iterator[tuple[float, Remark]]:
-        grounds = Grounds.of(story, summary)
+        grounds = self._language.grounds(story, summary)
         told = f"{story.title}\n{summary}"
         cosines, gist = self._sif.nearest(told, _NEIGHBOURS), self._sif.embed(told)
         for source, stock in dict.fromkeys(pair for word in grounds.heard for pair in self._by_word.get(word, ())):
@@ -75,8 +74,8 @@ class RetrievalWriter:
                 + 0.45 * float(self._sif.embed(text) @ gist)
                 + 0.04 * max(self._rarity(grounds.heard[word]) for word in matches)
                 + 0.08 * (len(matches) > 1)
-                + 0.06 * max(grounds.lateness[word] for word in matches)
-                + 0.10 * any(grounds.heard[word] in story.title for word in matches)
+                + 0.06 * max(grounds.salience[word] for word in matches)
+                + 0.10 * any(grounds.heard[word] in story.title.lower() for word in matches)
                 + 0.25 * (stock.emotion in CHEERFUL)
             )
             yield score, Remark(text, stock.act, stock.emotion, self.name)

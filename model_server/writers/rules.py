@@ -1,44 +1,20 @@
-"""Summaries by grammar: a shortened lead, a retold headline, or at worst a quoted one."""
+"""Summaries by a language's grammar."""
 
 from collections.abc import Collection, Iterator
+from dataclasses import dataclass
 
-from model_server.languages.ja.headline.frame import quote_headline
-from model_server.languages.ja.headline.retell import retell_headline
-from model_server.languages.ja.hearsay import pass_on, pick
-from model_server.languages.ja.lead.anchor import anchored
-from model_server.languages.ja.lead.retell import retell_lead, worth
-from model_server.languages.ja.tidy import spoken_words
+from model_server.languages.protocol import Language
 from model_server.news.story import Story
-from model_server.vocabulary import Mood, Remark, Tone
-
-_LEADS_TRIED = 10
-_LONGEST_LEAD = 88
-# A lead has a reporter's grammar, so it wins unless it is long or misses much of the headline.
-_HEADLINE_WORTH, _ROUGH_WORTH = 0.35, 0.1
-_FRAME_WORTH = -1.0
+from model_server.vocabulary import Mood, Remark
 
 
+@dataclass
 class RulesWriter:
-    name = "rules"
+    language: Language
+    name: str = "rules"
 
     def summaries(self, story: Story, mood: Mood) -> Iterator[str]:
-        tone = Tone.GRAVE if mood.alert else mood.tone
-
-        def told(statement: str) -> str:
-            return pass_on(spoken_words(statement, story.whole), tone, story.title)
-
-        statements = retell_lead(story.title, story.text, story.published)[:_LEADS_TRIED]
-        leads = [anchored(statement, story.title, story.text) for statement in statements]
-        ranked = [(worth(lead, story.title), told(lead)) for lead in leads if len(lead) <= _LONGEST_LEAD]
-        if headline := retell_headline(story.title, story.published):
-            # A headline quotes people without their particles, and a link marks a part that was not understood.
-            is_rough = "」と" in headline or "ですが、" in headline
-            ranked.append((_ROUGH_WORTH if is_rough else _HEADLINE_WORTH, told(headline)))
-        if quoted := quote_headline(story.title, keep_places=mood.alert is not None):
-            frame = pick(f"speech.frames.{tone}", story.title)
-            ranked.append((_FRAME_WORTH, f"{spoken_words(quoted, story.whole)}{frame}。"))
-        for _, summary in sorted(ranked, key=lambda candidate: -candidate[0]):
-            yield summary
+        return self.language.retell(story, mood)
 
     def remarks(self, story: Story, mood: Mood, summary: str, recent: Collection[str]) -> Iterator[Remark]:
         yield from ()

@@ -1,13 +1,12 @@
 """Smooth inverse frequency sentence embeddings, as in the first paper, and an index over them."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import faiss
 import numpy as np
 
-from model_server.languages.ja.tokens import tokenize
-from model_server.languages.ja.vectors import Vector, WordVectors, unit
+from model_server.languages.vectors import Vector, WordVectors, unit
 
 A = 0.001
 
@@ -15,9 +14,9 @@ A = 0.001
 class Sif:
     """Each word weighs a / (a + P(word)). The first singular vector of the texts is removed."""
 
-    def __init__(self, texts: Sequence[str], vectors: WordVectors) -> None:
-        self._vectors = vectors
-        words = [_words(text) for text in texts]
+    def __init__(self, texts: Sequence[str], vectors: WordVectors, lemmas: Callable[[str], list[str]]) -> None:
+        self._vectors, self._lemmas = vectors, lemmas
+        words = [lemmas(text) for text in texts]
         self._counts = Counter(word for text in words for word in text)
         self._total = self._counts.total()
         averages = np.stack([self._average(text) for text in words])
@@ -26,7 +25,7 @@ class Sif:
         self._index.add(self._finish(averages))
 
     def embed(self, text: str) -> Vector:
-        return self._finish(self._average(_words(text)))
+        return self._finish(self._average(self._lemmas(text)))
 
     def nearest(self, text: str, count: int) -> dict[int, float]:
         """The positions of the nearest texts with their cosines, nearest first."""
@@ -43,10 +42,6 @@ class Sif:
 
     def _finish(self, averages: Vector) -> Vector:
         return unit(averages - np.multiply.outer(averages @ self._common, self._common)).astype(np.float32)
-
-
-def _words(text: str) -> list[str]:
-    return [token.lemma for token in tokenize(text) if not token.is_a("記号", "名詞-数")]
 
 
 def _on_best_device(index: faiss.Index) -> faiss.Index:

@@ -7,8 +7,8 @@ from functools import cached_property
 from pathlib import Path
 
 from model_server.errors import KikkakeError
-from model_server.languages.ja.tokens import tokenize
-from model_server.languages.ja.vectors import WordVectors
+from model_server.languages.ja.parser import word_vectors
+from model_server.languages.ja.text import lemmas, words_of
 from model_server.neural.batches import Example
 from model_server.neural.beam import BEAM, Hypothesis, beam_search, rerank_by_mmi
 from model_server.neural.model import Seq2Seq
@@ -29,10 +29,6 @@ SYSTEMS = {
 LONGEST_SOURCE = 100
 _LONGEST_SUMMARY, _LONGEST_REMARK = 60, 30
 _BATCH = 64
-
-
-def words_of(text: str) -> tuple[str, ...]:
-    return tuple(token.text for token in tokenize(text))
 
 
 def part_path(folder: Path, part: str) -> Path:
@@ -83,7 +79,7 @@ class System:
     @cached_property
     def _retrieve(self) -> Callable[[str], list[str]]:
         pairs = read_pairs(part_path(self._folder, "pairs"))
-        sif = Sif([pair.post for pair in pairs], WordVectors.from_ginza())
+        sif = Sif([pair.post for pair in pairs], word_vectors(), lemmas)
         return lambda post: [pairs[position].remark for position in sif.nearest(post, BEAM)]
 
 

@@ -12,7 +12,7 @@ SKILL_ID = "amzn1.ask.skill.00000000-0000-0000-0000-000000000000"
 USER = "amzn1.ask.account.HOUSEHOLD"
 
 
-def envelope(kind, *, user=USER, at=None, attributes=None, skill_id=SKILL_ID, **fields):
+def envelope(kind, *, user=USER, at=None, attributes=None, skill_id=SKILL_ID, locale="ja-JP", **fields):
     application, person = {"applicationId": skill_id}, {"userId": user}
     request = {
         "type": kind,
@@ -22,7 +22,7 @@ def envelope(kind, *, user=USER, at=None, attributes=None, skill_id=SKILL_ID, **
     system = {"application": application, "user": person, "apiEndpoint": FAR_EAST}
     event = {"version": "1.0", "context": {"System": system}, "request": request | fields}
     if not kind.startswith("AlexaSkillEvent."):
-        event["request"]["locale"] = "ja-JP"
+        event["request"]["locale"] = locale
         event["session"] = {
             "new": attributes is None,
             "sessionId": "amzn1.echo-api.session.1",
@@ -39,6 +39,12 @@ def launch(**options):
 
 def intent(name, slots=None, **options):
     return envelope("IntentRequest", intent={"name": name, "slots": slots or {}}, **options)
+
+
+def says(words, after, **options):
+    """A free reply, in the session of an earlier answer."""
+    slots = {"words": {"name": "words", "value": words}}
+    return intent("ReplyIntent", slots, attributes=after.get("sessionAttributes", {}), **options)
 
 
 def subscription(is_on, **options):
@@ -68,6 +74,6 @@ def checked(answer):
         assert all(url.startswith("https://") and "?" not in url for url in clips(answer))
         assert ("reprompt" in response) == (response["shouldEndSession"] is False)
         if not clips(answer):
-            assert speech(answer).endswith("か。</speak>") == ("reprompt" in response)
+            assert speech(answer).endswith(("か。</speak>", "?</speak>")) == ("reprompt" in response)
     assert len(response.get("card", {}).get("content", "")) <= 8000
     return answer

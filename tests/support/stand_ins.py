@@ -1,11 +1,14 @@
-"""Amazon and Home Assistant, refusing what they are documented to refuse."""
+"""Amazon, Home Assistant and VOICEVOX, refusing what they are documented to refuse."""
 
+import io
 import json
 import re
 import secrets
 import time
 from datetime import datetime, timedelta
 
+import numpy as np
+from scipy.io import wavfile
 from werkzeug import Response
 
 from tests.support.loopback import Loopback
@@ -94,6 +97,8 @@ class HomeAssistant(Loopback):
     def __init__(self):
         super().__init__()
         self.played = []
+        # What the listener will say. With None, the satellite cannot listen.
+        self.utterances = None
         self.faults = []
 
     def answer(self, request):
@@ -101,14 +106,55 @@ class HomeAssistant(Loopback):
             return Response(status=401)
         if request.path.startswith("/api/states/"):
             is_known = request.path.removeprefix("/api/states/") in self.ENTITIES
-            return _json({"state": "idle"}) if is_known else _json({"message": "Entity not found."}, 404)
+            state = {"state": "idle", "attributes": {"supported_features": 1 if self.utterances is None else 3}}
+            return _json(state) if is_known else _json({"message": "Entity not found."}, 404)
         fault = self.faults.pop(0) if self.faults else None
         if isinstance(fault, int):
             return Response(status=fault)
         keys = set(request.json) - {"entity_id"}
+        if request.path == "/api/services/assist_satellite/ask_question":
+            return self._ask(request, keys)
         for name, needed, allowed in self.SERVICES:
             if request.path == f"/api/services/{name}" and keys & needed and keys <= needed | allowed:
                 self.played.append(request.json)
                 time.sleep(CLIENT_SECONDS * 2 if fault == TIMEOUT else 0)
                 return _json([])
         return Response(status=400)
+
+    def _ask(self, request, keys):
+        asking = {"question", "question_media_id"}
+        if "return_response" not in request.args or not keys & asking or keys - asking - {"preannounce", "answers"}:
+            return Response(status=400)
+        self.played.append(request.json)
+        if not self.utterances:
+            return Response(status=500)
+        return _json(
+            {"changed_states": [], "service_response": {"id": None, "sentence": self.utterances.pop(0), "slots": {}}}
+        )
+
+
+class Voicevox(Loopback):
+    STYLES = (("ノーマル", 11), ("喜び", 39), ("悲しみ", 41))
+
+    def __init__(self):
+        super().__init__()
+        self.spoken, self.is_down = [], False
+
+    def answer(self, request):
+        if self.is_down:
+            return Response(status=503)
+        if (request.method, request.path) == ("GET", "/speakers"):
+            return _json([{"name": "玄野武宏", "styles": [{"name": name, "id": key} for name, key in self.STYLES]}])
+        style = request.args.get("speaker", type=int)
+        if request.method != "POST" or style not in dict(self.STYLES).values():
+            return _json({"detail": "no such style"}, 422)
+        if request.path == "/audio_query" and request.args.get("text"):
+            return _json(
+                {"accent_phrases": [], "speedScale": 1, "outputSamplingRate": 24000, "kana": request.args["text"]}
+            )
+        if request.path != "/synthesis" or "accent_phrases" not in request.json:
+            return _json({"detail": "not an audio query"}, 422)
+        self.spoken.append((request.json["kana"], style))
+        wav = io.BytesIO()
+        wavfile.write(wav, 24000, (8000 * np.sin(np.arange(12000) / 9)).astype(np.int16))
+        return Response(wav.getvalue(), content_type="audio/wav")

@@ -3,9 +3,10 @@
 import re
 from datetime import datetime, time
 
-from model_server.languages import ZONES
-from model_server.languages.ja.lexicon import alternatives, mentions, table, words
+from model_server.languages import zone_for
+from model_server.languages.ja.lexicon import mentions, table, words
 from model_server.languages.ja.names import places_in
+from model_server.languages.lexicon import alternatives
 from model_server.vocabulary import Alert
 
 _DENIED = re.compile("解除[ぁ-ん]*(?:ず|ない|ません|ぬ)")
@@ -31,6 +32,17 @@ def alert_in(title: str) -> Alert | None:
     return Alert.LIFTED if is_lifted else Alert.WARNING
 
 
+def alert_fault(title: str, alert: Alert, summary: str) -> str | None:
+    places = places_in(title)
+    if places and not any(place in summary for place in places):
+        return "a warning needs its place"
+    return None if "解除" in summary or alert is Alert.WARNING else "the lifting is lost"
+
+
+def is_same_alert(one: str, other: str) -> bool:
+    return (places_in(one), warnings_in(one)) == (places_in(other), warnings_in(other))
+
+
 def lifts(lifting: str, warning: str) -> bool:
     """Whether the lifting covers the whole warning, by name and by place. In doubt, the warning stands."""
     is_total = mentions(lifting, "tone.alerts.all")
@@ -51,14 +63,14 @@ def _innermost(title: str) -> str:
 
 
 def is_only_a_date(published: datetime) -> bool:
-    return published.astimezone(ZONES["ja"]).time() == time()
+    return published.astimezone(zone_for("ja")).time() == time()
 
 
 def stamp(summary: str, published: datetime | None) -> str:
     """A warning means little without its time."""
     if published is None:
         return summary
-    local = published.astimezone(ZONES["ja"])
+    local = published.astimezone(zone_for("ja"))
     if is_only_a_date(published):
         return f"{local.day}日の情報では、{summary}"
     half, minutes = words("tone.alerts.halves")[local.hour >= 12], f"{local.minute}分" if local.minute else ""

@@ -3,8 +3,9 @@
 import re
 from datetime import datetime, timedelta
 
-from model_server.languages import ZONES
-from model_server.languages.ja.lexicon import alternatives, table, words
+from model_server.languages import zone_for
+from model_server.languages.ja.lexicon import table, words
+from model_server.languages.lexicon import alternatives
 
 _DAYS = table("days")["days"]
 _SHELF_LIFE = timedelta(hours=36)
@@ -17,7 +18,7 @@ _DAY = re.compile(
 
 
 def settle_days(text: str, published: datetime | None) -> str:
-    local = published.astimezone(ZONES["ja"]) if published else None
+    local = published.astimezone(zone_for("ja")) if published else None
 
     def settle(match: re.Match[str]) -> str:
         if not match["word"]:
@@ -57,7 +58,7 @@ def lies_ahead(text: str, published: datetime | None) -> bool:
         return True
     if published is None:
         return bool(re.search(r"\d[月日](から|にも)", text))
-    today = published.astimezone(ZONES["ja"])
+    today = published.astimezone(zone_for("ja"))
     if years := re.findall(r"(?<!\d)(20\d\d|\d\d(?=年度|年\d+月|年[春夏秋冬]))年", text):
         return max(int(year) % 100 for year in years) > today.year % 100 and min(map(int, years)) % 100 < 60
     for part, day_ in table("days")["thirds"].items():

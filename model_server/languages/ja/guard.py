@@ -5,8 +5,8 @@ import re
 from model_server.languages.ja.days import settle_days
 from model_server.languages.ja.lexicon import mentions, words
 from model_server.languages.ja.meaning.bindings import binding_fault
-from model_server.languages.ja.meaning.concepts import events_in, keys
-from model_server.languages.ja.meaning.content import Similarity, event_fault, name_fault
+from model_server.languages.ja.meaning.concepts import events_in, has_word, keys
+from model_server.languages.ja.meaning.content import event_fault, name_fault
 from model_server.languages.ja.meaning.form import MAX_REMARK, sentence_fault, statement_of, summary_form_fault
 from model_server.languages.ja.meaning.numbers import number_fault
 from model_server.languages.ja.meaning.polarity import negation_fault
@@ -16,6 +16,7 @@ from model_server.languages.ja.meaning.speakers import speaker_swap_fault
 from model_server.languages.ja.meaning.tense import tense_fault
 from model_server.languages.ja.tidy import spoken_words, without_asides
 from model_server.languages.ja.tokens import bigrams
+from model_server.languages.vectors import Similarity
 from model_server.news.story import Story
 from model_server.vocabulary import Tone
 
@@ -62,6 +63,42 @@ def is_cheerful(remark: str) -> bool:
     return mentions(remark, "guard.remarks.cheer") or "いいですね" in remark
 
 
+def _manners_fault(story: Story, said: str) -> str | None:
+    if mentions(said, "guard.remarks.calls") or _is_dictated(said, story.whole):
+        return "it passes on the story's words as ours"
+    if mentions(said, "guard.remarks.body"):
+        return "it claims a body or a past"
+    return "it takes a side" if mentions(said, "guard.remarks.sides") else None
+
+
+def reply_fault(story: Story, tone: Tone, reply: str, similarity: Similarity) -> str | None:
+    parts = re.findall("[^。]+。?", reply)
+    if not 1 <= len(parts) <= 2:
+        return "it is not one or two sentences"
+    if fault := next(filter(None, (sentence_fault(part, MAX_REMARK) for part in parts)), None):
+        return fault
+    if tone is Tone.GRAVE and is_cheerful(reply):
+        return "it is cheerful and the story is grave"
+    if mentions(reply, "guard.remarks.condolence") and "death" not in events_in(story.whole):
+        return "it mourns, and the news is not of a death"
+    if reply.endswith(words("guard.replies.reports")):
+        return "it reports a fact"
+    if mentions(reply, "guard.replies.insults"):
+        return "it is aimed at someone"
+    # 私もうれしいです claims no past.
+    manners = _manners_fault(story, re.sub("私[もは]", "", reply))
+    return manners or number_fault(story.whole, "", reply) or name_fault(story.whole, reply, similarity)
+
+
+def _is_grievous(summary: str) -> bool:
+    """A grave story may be told by its aftermath, or by its good end."""
+    news = (statement_of(summary) or summary)[-_LAST_WORDS // 2 :]
+    has_good_end = mentions(news, "guard.remarks.good_ends") and "death" not in events_in(news)
+    return not has_good_end and (
+        has_word(summary, "tone.grave") or has_word(summary, "tone.harm") or mentions(summary, "guard.remarks.harms")
+    )
+
+
 def remark_fault(story: Story, summary: str, tone: Tone, remark: str, similarity: Similarity) -> str | None:
     if fault := sentence_fault(remark, MAX_REMARK):
         return fault
@@ -69,14 +106,12 @@ def remark_fault(story: Story, summary: str, tone: Tone, remark: str, similarity
         return "it does not end as speech does"
     if tone in (Tone.GRAVE, Tone.BAD, Tone.CONTESTED) and is_cheerful(remark):
         return f"it is cheerful and the story is {tone}"
-    if mentions(remark, "guard.remarks.calls") or _is_dictated(remark, story.whole):
-        return "it passes on the story's words as ours"
-    if mentions(remark, "guard.remarks.body"):
-        return "it claims a body or a past"
-    if mentions(remark, "guard.remarks.sides"):
-        return "it takes a side"
+    if fault := _manners_fault(story, remark):
+        return fault
     if mentions(remark, "guard.remarks.condolence") and "death" not in events_in(summary[-_LAST_WORDS:]):
         return "it mourns, and the news is not of a death"
+    if mentions(remark, "guard.remarks.grief") and not _is_grievous(summary):
+        return "it grieves, and the summary tells of no harm"
     is_life_at_stake = "death" in events_in(story.whole) or mentions(story.whole, "guard.remarks.perils")
     if is_life_at_stake and mentions(remark, "guard.remarks.tips"):
         return "a household tip would make light of it"

@@ -5,7 +5,10 @@ from collections.abc import Iterator
 from functools import cache, lru_cache
 from typing import Any
 
+import numpy as np
 import spacy
+
+from model_server.languages.vectors import WordVectors
 
 _LOCK = threading.Lock()
 
@@ -13,6 +16,14 @@ _LOCK = threading.Lock()
 @cache
 def pipeline() -> Any:
     return spacy.load("ja_ginza", exclude=["ner", "compound_splitter", "bunsetu_recognizer"])
+
+
+@cache
+def word_vectors() -> WordVectors:
+    """They are chiVe's, trained by skip-gram."""
+    vectors = pipeline().vocab.vectors
+    matrix = np.asarray(vectors.data)
+    return WordVectors(lambda word: matrix[row] if (row := vectors.find(key=word)) >= 0 else None, matrix.shape[1])
 
 
 @lru_cache(maxsize=64)

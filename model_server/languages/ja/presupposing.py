@@ -1,10 +1,6 @@
-"""Whether a story says what a stock remark takes for granted."""
+"""What a Japanese summary lets a remark take for granted."""
 
-import re
-from dataclasses import dataclass
-from typing import Self
-
-from model_server.languages.ja.corpus import StockRemark
+from model_server.languages.grounds import Grounds
 from model_server.languages.ja.lexicon import table, word_set
 from model_server.languages.ja.meaning.form import statement_of
 from model_server.languages.ja.meaning.polarity import is_negated
@@ -13,44 +9,22 @@ from model_server.languages.ja.tokens import Tokens, spans, tokenize
 from model_server.news.story import Story
 
 
-@dataclass(frozen=True)
-class Grounds:
-    """What a remark can lean on."""
-
-    # Each word that the listener has just heard, or its class, with the word as it may fill a slot.
-    heard: dict[str, str]
-    # How near the end of the summary each word stands, from 0 to 1. The news is at the end.
-    lateness: dict[str, float]
-    # Every word of the story, heard or not.
-    written: frozenset[str]
-    when: str
-
-    @classmethod
-    def of(cls, story: Story, summary: str) -> Self:
-        statement = statement_of(summary) or summary
-        tokens = tokenize(statement)
-        heard, lateness = {}, {}
-        for word, first, end in spans(tokens):
-            if not is_negated(tokens, end) and not _is_part_of_name(tokens, first, end):
-                for key in (word, *_classes(word)):
-                    heard[key], lateness[key] = word, end / len(tokens)
-        # The headline's word for what the summary says in other words.
-        for word, first, end in spans(title := tokenize(story.title)):
-            is_said = len(word) > 1 and all(c in statement for c in word if c >= "一") and word[0] >= "一"
-            if is_said and word not in heard and not is_negated(title, end) and not _is_part_of_name(title, first, end):
-                heard[word], lateness[word] = word, 0.5
-        written = frozenset(word for text in (story.whole, statement) for word, _, _ in spans(tokenize(text)))
-        return cls(heard, lateness, written, "future" if is_ahead(statement) or statement.endswith("へ、") else "past")
-
-    def matches(self, remark: StockRemark) -> list[str] | None:
-        """The word that meets each of the remark's needs, or None if it does not fit."""
-        found = [next((word for word in group if word in self.heard), None) for group in remark.needs]
-        if None in found or remark.when not in (None, self.when) or self.written.intersection(remark.unless):
-            return None
-        return [word for word in found if word]
-
-    def fill(self, remark: StockRemark, matches: list[str]) -> str:
-        return re.sub(r"\{(\d)\}", lambda slot: self.heard[matches[int(slot[1]) - 1]], remark.text)
+def grounds_of(story: Story, summary: str) -> Grounds:
+    statement = statement_of(summary) or summary
+    tokens = tokenize(statement)
+    # The news is at the end of a sentence.
+    heard, lateness = {}, {}
+    for word, first, end in spans(tokens):
+        if not is_negated(tokens, end) and not _is_part_of_name(tokens, first, end):
+            for key in (word, *_classes(word)):
+                heard[key], lateness[key] = word, end / len(tokens)
+    # The headline's word for what the summary says in other words.
+    for word, first, end in spans(title := tokenize(story.title)):
+        is_said = len(word) > 1 and all(c in statement for c in word if c >= "一") and word[0] >= "一"
+        if is_said and word not in heard and not is_negated(title, end) and not _is_part_of_name(title, first, end):
+            heard[word], lateness[word] = word, 0.5
+    written = frozenset(word for text in (story.whole, statement) for word, _, _ in spans(tokenize(text)))
+    return Grounds(heard, lateness, written, "future" if is_ahead(statement) or statement.endswith("へ、") else "past")
 
 
 def _classes(word: str) -> list[str]:

@@ -111,12 +111,6 @@ def spans(tokens: Tokens, longest: int = 5) -> Iterable[tuple[str, int, int]]:
             yield written, first, last + 1
 
 
-def phrases(text: str, length: int) -> set[tuple[str, ...]]:
-    """Every run of `length` words, the start of the text counting as words."""
-    words = ["^"] * (length - 1) + [token.text for token in tokenize(text)]
-    return {tuple(words[index : index + length]) for index in range(len(words) - length + 1)}
-
-
 def bigrams(text: str) -> set[str]:
     runs = re.findall(r"[^\Wぁ-ん]+", text)
     return {run[i : i + 2] for run in runs for i in range(max(1, len(run) - 1))}

@@ -2,9 +2,11 @@
 
 import re
 
-from model_server.languages.ja.lexicon import alternatives, mentions, words
+from model_server.languages.ja.headline.retell import retell_headline
+from model_server.languages.ja.lexicon import mentions, words
 from model_server.languages.ja.meaning.concepts import has_word
 from model_server.languages.ja.tokens import content_lemmas, tokenize
+from model_server.languages.lexicon import alternatives
 from model_server.news.clean import sentences
 from model_server.news.story import Story
 
@@ -44,6 +46,11 @@ def is_dark(story: Story) -> bool:
 
 def is_not_news(story: Story) -> bool:
     return mentions(story.title, "tone.not_news") or bool(re.fullmatch(r"[^ ]{2,6} \(?\d+日[^ ]*", story.title))
+
+
+def reads_as_report(story: Story) -> bool:
+    """A column's title seldom has the grammar of a report."""
+    return bool(retell_headline(story.title, story.published)) or story.text.endswith("ました。")
 
 
 def clues(title: str, text: str) -> frozenset[str]:

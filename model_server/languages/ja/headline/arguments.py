@@ -6,9 +6,10 @@ from itertools import pairwise
 
 from model_server.languages.ja.headline.predicate import Predicate
 from model_server.languages.ja.headline.quotations import QUOTE, is_statement
-from model_server.languages.ja.lexicon import alternatives, word_set, words
+from model_server.languages.ja.lexicon import word_set, words
 from model_server.languages.ja.names import is_actor
 from model_server.languages.ja.tokens import NUMBER, Tokens, spell
+from model_server.languages.lexicon import alternatives
 
 _TIME_SPAN = re.compile(rf"約?{NUMBER}(?:[^\dぁ-ん]{{1,3}}?|か月半?){alternatives(words('headlines.time_endings'))}$")
 _MEASURE = re.compile(

@@ -53,6 +53,9 @@ def _verbal(predicate: Predicate, offered: Offered) -> Clause:
     if predicate.mode is Mode.GUESS and offered.quotation:
         raise UnclearError
     arguments = arguments_of(predicate)
+    # 対応を一任 means little without the one to whom it is left.
+    if predicate.is_in("needs_recipient") and not arguments.has("に", "へ"):
+        raise UnclearError
     # In 社員が流用か調査, the subject is the suspect.
     if arguments.has("か") and arguments.subject:
         raise UnclearError

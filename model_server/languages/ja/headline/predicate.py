@@ -7,8 +7,9 @@ from functools import cache
 
 from model_server.languages.ja.conjugate import Verb
 from model_server.languages.ja.headline.particles import takes_object
-from model_server.languages.ja.lexicon import alternatives, table, word_set, words
+from model_server.languages.ja.lexicon import table, word_set, words
 from model_server.languages.ja.tokens import NUMBER, Token, Tokens, tokenize
+from model_server.languages.lexicon import alternatives
 
 
 class Shape(Enum):

@@ -8,10 +8,11 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
-from model_server.languages.ja.lexicon import alternatives, mentions, word_set, words
+from model_server.languages.ja.lexicon import mentions, word_set, words
 from model_server.languages.ja.names import is_actor
 from model_server.languages.ja.parser import describing_clauses
 from model_server.languages.ja.tokens import Token, tokenize
+from model_server.languages.lexicon import alternatives
 
 Range = tuple[int, int]
 

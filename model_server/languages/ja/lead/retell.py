@@ -24,6 +24,8 @@ _FREE_LENGTH = 34
 _COST = 0.012
 _ADRIFT = 0.2
 _BARELY = 0.2
+# With less of the headline than this, a listener is often left asking what it is about.
+_ENOUGH = 0.6
 
 _LEARNED = re.compile(
     r"(?<=[ただるい])ことが、?(?:[^、「」]{1,22}(?:取材|まとめ)(?:など)?で、?)?(?:新たに)?(?:分か|わか|明らかにな)った$"
@@ -53,7 +55,8 @@ def coverage(statement: str, title: str) -> float:
 def worth(statement: str, title: str) -> float:
     cost = _COST * max(0, len(statement) - _FREE_LENGTH) + 0.0005 * len(statement)
     hides_death = "death" in events_in(title) - events_in(statement)
-    return coverage(statement, title) - cost - _ADRIFT * (is_adrift(statement, title) + 2 * hides_death)
+    told = coverage(statement, title)
+    return told - max(0.0, _ENOUGH - told) - cost - _ADRIFT * (is_adrift(statement, title) + 2 * hides_death)
 
 
 def is_adrift(statement: str, title: str) -> bool:

@@ -1,15 +1,13 @@
 """Names and events that a summary may not add or turn around."""
 
 import re
-from collections.abc import Callable
 from itertools import pairwise
 
 from model_server.languages.ja.lexicon import table, word_set, words
 from model_server.languages.ja.meaning.concepts import events_in, keys, keys_of
 from model_server.languages.ja.meaning.polarity import has_negation, negated_keys
 from model_server.languages.ja.tokens import Token, tokenize
-
-Similarity = Callable[[str, list[str]], float]
+from model_server.languages.vectors import Similarity
 
 # Below this, no word of the story is near in meaning.
 _SAME_THING = 0.8

@@ -3,8 +3,9 @@
 import re
 from itertools import pairwise
 
-from model_server.languages.ja.lexicon import alternatives, table, word_set, words
+from model_server.languages.ja.lexicon import table, word_set, words
 from model_server.languages.ja.tokens import Token, tokenize
+from model_server.languages.lexicon import alternatives
 
 MAX_SUMMARY = 110
 MAX_REMARK = 50

@@ -2,9 +2,10 @@
 
 import re
 
-from model_server.languages.ja.lexicon import alternatives, word_set, words
+from model_server.languages.ja.lexicon import word_set, words
 from model_server.languages.ja.meaning.concepts import has_word, keys, keys_of, mentions_in
 from model_server.languages.ja.tokens import Token, Tokens, tokenize
+from model_server.languages.lexicon import alternatives
 
 _IDIOMS = re.compile(alternatives(words("meaning.negation.idioms")))
 

@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator
 from itertools import takewhile
 
-from model_server.languages.ja.lexicon import alternatives, mentions, table, word_set, words
+from model_server.languages.ja.lexicon import mentions, table, word_set, words
 from model_server.languages.ja.meaning.concepts import keys, keys_of
 from model_server.languages.ja.tidy import spoken_words
 from model_server.languages.ja.tokens import bigrams, spell, tokenize
+from model_server.languages.lexicon import alternatives
 from model_server.news.clean import sentences
 
 _CONDITION = re.compile(

@@ -24,17 +24,24 @@ def read_dictionary(path: Path) -> dict[str, str]:
         text = path.read_text(encoding="utf-8-sig")
     except UnicodeDecodeError as error:
         raise KikkakeError(f"{path} is not UTF-8; save it as UTF-8") from error
-    entries = {}
+    entries: dict[str, str] = {}
     for number, line in enumerate(map(narrow, text.splitlines()), start=1):
         if not line or line.startswith("#"):
             continue
-        entry = _ENTRY.fullmatch(line) if len(line) < 5 * MAX_WORD else None
-        if entry is None or len(entry["word"]) > MAX_WORD:
-            raise KikkakeError(f"{path}, line {number}: expected a word of up to {MAX_WORD} characters, then its kana")
-        if re.search("[ ,、][ァ-ヴぁ-ゔー]+$", entry["word"]):
-            raise KikkakeError(f"{path}, line {number}: write one reading, with no space in it")
-        entries[entry["word"]] = entry["reading"].translate(_TO_KATAKANA)
+        try:
+            entries.update([parse_entry(line)])
+        except KikkakeError as error:
+            raise KikkakeError(f"{path}, line {number}: {error}") from error
     return entries
+
+
+def parse_entry(line: str) -> tuple[str, str]:
+    entry = _ENTRY.fullmatch(narrow(line)) if len(line) < 5 * MAX_WORD else None
+    if entry is None or len(entry["word"]) > MAX_WORD:
+        raise KikkakeError(f"expected a word of up to {MAX_WORD} characters, then its kana")
+    if re.search("[ ,、=][ァ-ヴぁ-ゔー]+$", entry["word"]):
+        raise KikkakeError("write one reading, with no space in it")
+    return entry["word"], entry["reading"].translate(_TO_KATAKANA)
 
 
 def apply_dictionary(text: str, entries: Mapping[str, str], *, whole_words: bool) -> str:

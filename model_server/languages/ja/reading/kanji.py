@@ -8,7 +8,8 @@ from typing import Any
 import pyopenjtalk
 import sudachipy
 
-from model_server.languages.ja.lexicon import alternatives, mentions, words
+from model_server.languages.ja.lexicon import mentions, words
+from model_server.languages.lexicon import alternatives
 
 _SUDACHI_LOCK = threading.Lock()
 

@@ -2,8 +2,9 @@
 
 import re
 
-from model_server.languages.ja.lexicon import alternatives, table, words
+from model_server.languages.ja.lexicon import table, words
 from model_server.languages.ja.tokens import NUMBER
+from model_server.languages.lexicon import alternatives
 
 _DATA = table("reading")
 

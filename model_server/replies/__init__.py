@@ -1,0 +1,1 @@
+"""Utterance -> Reply: answers from the story, and the second paper's ensemble."""

@@ -1,0 +1,1 @@
+"""The page on which an owner tries and tends the speaker."""
