@@ -129,4 +129,4 @@ def episodes(session: Session, outlet: str, now: datetime, fresh: timedelta) -> 
 
 
 def phrase_clips(session: Session) -> dict[str, str]:
-    return dict(session.execute(select(PhraseRow.text, PhraseRow.audio)).tuples().all())
+    return {row.text: row.audio for row in session.execute(select(PhraseRow.text, PhraseRow.audio))}

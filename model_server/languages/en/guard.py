@@ -84,6 +84,8 @@ def _manners_fault(story: Story, heard: str, said: str) -> str | None:
 def remark_fault(story: Story, summary: str, tone: Tone, remark: str, similarity: Similarity) -> str | None:
     if tone in (Tone.GRAVE, Tone.BAD, Tone.CONTESTED) and is_cheerful(remark):
         return f"it is cheerful and the story is {tone}"
+    if tone is not Tone.GLAD and remark.startswith(words("guard.small_talk")) and has(story.whole, "guard.hardship"):
+        return "small talk would make light of it"
     if terms(summary).issuperset(own := content_lemmas(remark)) and len(own) > 1:
         return "it repeats the summary"
     return _form_fault(remark, _LONGEST_REMARK) or _manners_fault(story, summary, remark)

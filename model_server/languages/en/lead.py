@@ -12,7 +12,7 @@ from model_server.news.clean import sentences
 
 LONGEST = 36
 _FREE_LENGTH, _COST = 16, 0.018
-_LEAST_COVERAGE = 0.4
+_LEAST_COVERAGE = 0.5
 
 _DAY = rf"(?:{alternatives(WEEKDAYS)}|[Yy]esterday|[Tt]oday)(?: (?:morning|afternoon|evening|night))?"
 _ASIDE = re.compile(r" ?\(+[^()]*\)+| ?\[[^\]]*\]| [—–] [^—–]* [—–](?= )")
@@ -30,7 +30,7 @@ def retell_lead(title: str, text: str) -> list[str]:
     """Statements with no full stop, best first."""
     first = next(iter(sentences(text)), "")
     sentence = _DATELINE.sub("", _ASIDE.sub("", first)).removesuffix("." if not re.search(r"\.\w\.$", first) else "")
-    if not sentence or not _stands_alone(sentence):
+    if not sentence or not _stands_alone(sentence) or _is_a_caption(sentence):
         return []
     credit = _CREDIT.search(sentence)
     source = f", according to {credit['who'].strip()}" if credit else ""
@@ -59,7 +59,14 @@ def uncapitalise(sentence: str, story: str) -> str:
     first, following = (*words_of(sentence), "")[:2]
     is_plain = first.lower() in word_set("grammar.function_words") or first in word_set("grammar.titles")
     is_grammar = (is_plain or (first.isalpha() and bool(numbers_in(first)))) and not first[1:].isupper()
-    is_name = not is_common(first) or first[1:].isupper() or first.lower() in names_in(story) or following[:1].isupper()
+    is_grammar &= first != "US"
+    is_name = (
+        first in word_set("grammar.names_like_words")
+        or not is_common(first)
+        or first[1:].isupper()
+        or first.lower() in names_in(story)
+        or following[:1].isupper()
+    )
     return sentence[0].lower() + sentence[1:] if is_grammar or not is_name else sentence
 
 
@@ -69,6 +76,14 @@ def _stands_alone(sentence: str) -> bool:
     is_personal = not word_set("grammar.personal").isdisjoint(words_of(outside_quotes))
     is_leaning = words_of(sentence)[0].lower() in word_set("grammar.pointers")
     return not (is_personal or is_leaning or sentence.endswith(("?", "!"))) and _has_verb(outside_quotes)
+
+
+def _is_a_caption(sentence: str) -> bool:
+    """As in "A choir wins a prize": a headline's present tense is not spoken."""
+    first, *rest = words_of(sentence)[:4]
+    return first in ("A", "An") and any(
+        word.endswith("s") and word[:-1] in word_set("grammar.verbs") for word in rest[1:]
+    )
 
 
 def _has_verb(clause: str) -> bool:

@@ -50,6 +50,8 @@ def _noun_phrase(phrase: list[str]) -> list[str]:
         split = phrase.index("and", 1)
         return [*_noun_phrase(phrase[:split]), "and", *_noun_phrase(phrase[split + 1 :])]
     is_doing = first.endswith("ing") and "VERB" in readings(first) and first not in word_set("grammar.countable")
+    if len(phrase) == 1 and first.endswith(("self", "selves")):
+        return phrase
     is_grammar = first in word_set("grammar.function_words") and first not in word_set("grammar.determiners")
     if is_grammar or (is_doing and len(phrase) > 1):
         raise UnsureError

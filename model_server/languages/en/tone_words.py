@@ -1,10 +1,14 @@
 """What a story's words say about its tone."""
 
+import re
+
 from model_server.languages.en.headline import retell_headline
 from model_server.languages.en.lead import retell_lead
 from model_server.languages.en.text import content_lemmas, has, without, words_of
 from model_server.news.clean import sentences
 from model_server.news.story import Story
+
+_FEWEST_WORDS = 4
 
 
 def _opening(story: Story) -> str:
@@ -18,7 +22,15 @@ def is_sensitive(story: Story) -> bool:
 
 def is_not_news(story: Story) -> bool:
     first = words_of(story.title.lower())[:2]
-    return has(first[0], "tone.column_openings") or story.title.endswith("?") or has(story.title, "tone.not_news")
+    is_label = len(story.title.split()) < _FEWEST_WORDS and not reads_as_report(story)
+    is_personal = has(re.sub(r"\bUS\b", "", story.title), "tone.personal")
+    return (
+        is_label
+        or is_personal
+        or has(first[0], "tone.column_openings")
+        or "?" in story.title
+        or has(story.title, "tone.not_news")
+    )
 
 
 def reads_as_report(story: Story) -> bool:

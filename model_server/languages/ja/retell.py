@@ -12,7 +12,7 @@ from model_server.news.story import Story
 from model_server.vocabulary import Mood, Tone
 
 _LEADS_TRIED = 10
-_LONGEST_LEAD, _LONGEST_AT_NEED = 84, 98
+_LONGEST_LEAD, _LONGEST_AT_NEED = 83, 95
 _LEAST_COVERAGE = 0.36
 # A lead has a reporter's grammar, so it wins unless it is long or misses much of the headline.
 _HEADLINE_WORTH, _ROUGH_WORTH = 0.35, 0.1

@@ -105,7 +105,7 @@ def places(sentence: str, question: str) -> Iterator[Fact]:
             if (is_named or "区" in kind) and (is_firm or kind in last or last[-1] in (kind[0], kind[-1])):
                 yield fact
         elif is_place(last) or (
-            last.endswith(words("questions.marks.spots")) and (is_named or last in ("皇居", "官邸"))
+            last.endswith(words("questions.marks.spots")) and (is_named or fact.after.startswith("で"))
         ):
             if not fact.after.startswith(("は", "が", "と", "によ", "に対", "への", "を")):
                 yield fact
