@@ -32,7 +32,8 @@ def reports_near(session: Session, row: StoryRow, changed_since: int | None = No
         near = near.where(StoryRow.published.between(start, row.published + EVENT_WINDOW)).order_by(
             StoryRow.published.desc()
         )
-    reports = (Report(event or "", *rest) for event, *rest in session.execute(near.limit(MAX_OFFERS)))
+    found = session.execute(near.limit(MAX_OFFERS))
+    reports = (Report(event or "", title, alert, published) for event, title, alert, published in found)
     return [report for report in reports if abs(report.published - row.published) < EVENT_WINDOW]
 
 
