@@ -10,7 +10,7 @@ from model_server.news.clean import clean_text, clean_title
 from model_server.news.story import Story
 from model_server.settings import Settings
 from model_server.talk.knowledge import knowledge
-from model_server.vocabulary import CHEERFUL, Tone
+from model_server.vocabulary import CHEERFUL, Mood, Tone
 from model_server.wiring.parts import Parts
 from skill.prompts import prompts_for
 from tests.support import alexa
@@ -57,6 +57,19 @@ def test_a_lead_is_shortened_but_keeps_its_source():
         "the harbor market reopened after five years, according to officials"
     )
     assert retell_lead("Harbor market reopens", "We went to see the harbor market reopen.") == []
+
+
+def test_a_lead_drops_what_only_a_reader_needs_and_never_hides_a_death():
+    lead = "A bridge collapsed in Harwick, Ohio, United States at about 7:30 p.m. local time."
+    assert retell_lead("Bridge collapses in Harwick", lead) == ["a bridge collapsed in Harwick, Ohio"]
+    assert retell_lead("Bridge collapses in Harwick, two dead", lead) == []
+
+
+@pytest.mark.parametrize(
+    "title", ["Their night, until it wasn't - a final that had it all", "Local boats look to keep old edge"]
+)
+def test_a_teaser_is_not_quoted(composer, title):
+    assert not list(composer.known.language.retell(Story("1", title), Mood(Tone.NEUTRAL, "sports")))
 
 
 def test_sentences_outlets_and_days():

@@ -14,8 +14,16 @@ LONGEST = 36
 _FREE_LENGTH, _COST = 16, 0.018
 _LEAST_COVERAGE = 0.5
 
-_DAY = rf"(?:{alternatives(WEEKDAYS)}|[Yy]esterday|[Tt]oday)(?: (?:morning|afternoon|evening|night))?"
+_DAY = rf"(?:{alternatives(WEEKDAYS)}|[Yy]esterday|[Tt]oday|Recently)(?: (?:morning|afternoon|evening|night))?"
 _ASIDE = re.compile(r" ?\(+[^()]*\)+| ?\[[^\]]*\]| [—–] [^—–]* [—–](?= )")
+# Written for a reader abroad, and a burden on the ear.
+_CLOCK = re.compile(
+    r",? (?:at|(?:shortly|just) (?:before|after)|around)(?: about| around| roughly| approximately)? "
+    r"\d[\d:.]* ?(?:[ap]\.?m\.?)? local time"
+)
+_HOMELAND = re.compile(
+    r"(\b(?:in|of|near) (?:[A-Z][\w.]*,? ){0,4}[A-Z]\w+), (?:United States|USA?|UK)(?=[.,]|$| [a-z])"
+)
 _DATELINE = re.compile(rf"^(?:(?:On|This|Last|Early|Late|Earlier) (?:on )?)?{_DAY}(?:, \w+ \d+)?, ")
 _CREDIT = re.compile(
     rf", (?P<who>(?:[\w.'’-]+ ){{1,8}}?)(?:has |have )?{alternatives(words('grammar.credits'))}(?: (?:on )?{_DAY})?$"
@@ -26,10 +34,11 @@ _EPITHET = re.compile(
 )
 
 
-def retell_lead(title: str, text: str) -> list[str]:
+def retell_lead(title: str, text: str, least_coverage: float = _LEAST_COVERAGE) -> list[str]:
     """Statements with no full stop, best first."""
     first = next(iter(sentences(text)), "")
-    sentence = _DATELINE.sub("", _ASIDE.sub("", first)).removesuffix("." if not re.search(r"\.\w\.$", first) else "")
+    bare = _HOMELAND.sub(r"\1", _CLOCK.sub("", _ASIDE.sub("", first)))
+    sentence = _DATELINE.sub("", bare).removesuffix("." if not re.search(r"\.\w\.$", first) else "")
     if not sentence or not _stands_alone(sentence) or _is_a_caption(sentence):
         return []
     credit = _CREDIT.search(sentence)
@@ -38,8 +47,9 @@ def retell_lead(title: str, text: str) -> list[str]:
         f"{uncapitalise(statement, f'{title}. {text}')}{source}"
         for statement in _shortenings(sentence[: credit.start()] if credit else sentence)
     }
-    fit = (one for one in found if coverage(one, title) >= _LEAST_COVERAGE and len(one.split()) <= LONGEST)
-    return sorted(fit, key=lambda statement: (-worth(statement, title), statement))
+    fit = (one for one in found if coverage(one, title) >= least_coverage and len(one.split()) <= LONGEST)
+    whole = (one for one in fit if has(one, "guard.events.death") or not has(title, "guard.events.death"))
+    return sorted(whole, key=lambda statement: (-worth(statement, title), statement))
 
 
 def coverage(statement: str, title: str) -> float:
@@ -51,8 +61,7 @@ def coverage(statement: str, title: str) -> float:
 
 
 def worth(statement: str, title: str) -> float:
-    hides_death = has(title, "guard.events.death") and not has(statement, "guard.events.death")
-    return coverage(statement, title) - _COST * max(0, len(statement.split()) - _FREE_LENGTH) - 0.5 * hides_death
+    return coverage(statement, title) - _COST * max(0, len(statement.split()) - _FREE_LENGTH)
 
 
 def uncapitalise(sentence: str, story: str) -> str:
@@ -62,7 +71,7 @@ def uncapitalise(sentence: str, story: str) -> str:
     is_grammar &= first != "US"
     is_name = (
         first in word_set("grammar.names_like_words")
-        or not is_common(first)
+        or not (is_common(first) or first.lower() in words_of(story))
         or first[1:].isupper()
         or first.lower() in names_in(story)
         or following[:1].isupper()

@@ -10,12 +10,14 @@ from model_server.news.story import Story
 _DENIED = re.compile(rf"(?:{NEGATION.pattern})(?: \S+){{1,4}}", re.I)
 # The Bay of a place name and the Justice of a title say nothing about the story.
 _NAME = re.compile(r"\b[A-Z][\w'’-]*(?: (?:of (?:the )?)?[A-Z][\w'’-]*)+")
+_PHRASAL = re.compile(r"\b\w+-(?:up|out|in|off|down|over)\b")
 
 
 def grounds_of(story: Story, summary: str) -> Grounds:
     statement = statement_of(summary) or summary
     affirmed = _DENIED.sub(",", statement)
-    heard = terms(_NAME.sub(",", affirmed)) | {
+    # Nor does the fed of fed-up.
+    heard = terms(_NAME.sub(",", _PHRASAL.sub(",", affirmed))) | {
         term for name in _NAME.findall(affirmed) for term in terms(name) if " " in term
     }
     # The headline says which of a lead's many words are the news.

@@ -77,4 +77,4 @@ def without(text: str, path: str) -> str:
 
 
 def close(sentence: str) -> str:
-    return sentence if sentence.endswith((".", "?")) else f"{sentence.rstrip('!')}."
+    return sentence if sentence.endswith((".", "?", '."')) else f"{sentence.rstrip('!')}."

@@ -24,8 +24,11 @@ def is_not_news(story: Story) -> bool:
     first = words_of(story.title.lower())[:2]
     is_label = len(story.title.split()) < _FEWEST_WORDS and not reads_as_report(story)
     is_personal = has(re.sub(r"\bUS\b", "", story.title), "tone.personal")
+    # An outlet that names itself is presenting an interview or a feature.
+    is_own_piece = bool(story.source) and story.source in story.title
     return (
         is_label
+        or is_own_piece
         or is_personal
         or has(first[0], "tone.column_openings")
         or "?" in story.title
