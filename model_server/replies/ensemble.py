@@ -25,6 +25,9 @@ RANKERS = ("ranker", "hard-ranker")
 _GENERATED = 4
 _LONGEST_REPLY = 30
 _LONGEST_QUERY = 40
+# Replies to these moves are nonsense when the move is misheard, as in a joke.
+_PRESUMED_MOVES = ("praise", "want", "personal")
+_SAME_POINT = 0.7
 
 
 def shipped_folder(known: Knowledge) -> Path:
@@ -69,14 +72,19 @@ class Ensemble:
         """Best first."""
         options = self.options(utterance, summary, tone, emotion)
         scores = self._scores(utterance, summary, options)
-        if generated := self.generate(utterance, emotion, options[int(np.argmax(scores))].text):
+        if generated := self.generate(utterance, emotion, options[scores.index(max(scores))].text):
             options, scores = options + generated, scores + self._scores(utterance, summary, generated)
-        ranked = sorted(zip(options, scores, strict=True), key=lambda pair: -pair[1])
+        ranked = sorted(zip(options, scores, strict=True), key=lambda pair: pair[1], reverse=True)
         return [Reply(option.text, emotion, "retrieval" if option.said else "neural") for option, _ in ranked]
 
-    def _scores(self, utterance: str, summary: str, options: Sequence[Option]) -> list[float]:
+    def _scores(self, utterance: str, summary: str, options: Sequence[Option]) -> list[tuple[bool, float]]:
+        """A reply that presumes much comes last, unless the listener said nearly what it was written for."""
         weights = linear.shipped_weights(linear.key_of("reply", self.stages - {"generator"}))
-        return [linear.score(weights, row) for row in self.scorer.features(utterance, summary, options)]
+        nearness = f"{'encoder' if 'encoder' in self.stages else 'sif'}, nearest post"
+        return [
+            (not option.presumes or row[nearness] >= _SAME_POINT, linear.score(weights, row))
+            for option, row in zip(options, self.scorer.features(utterance, summary, options), strict=True)
+        ]
 
     def options(self, utterance: str, summary: str, tone: Tone, emotion: Emotion) -> list[Option]:
         heard, told = self._text.terms(utterance), self._text.terms(summary)
@@ -84,7 +92,9 @@ class Ensemble:
         moves = self._moves.odds(utterance)
         general = (one for one in self.exchanges if one.emotion is emotion and not one.about)
         return [
-            Option(one.reply, one.said, _traits(one, heard, told, moves))
+            Option(
+                one.reply, one.said, _traits(one, heard, told, moves), bool(one.about) or one.move in _PRESUMED_MOVES
+            )
             for one in dict.fromkeys([*(self.exchanges[number] for number in found), *general])
             if tone in one.tones and (not one.about or one.about & (heard | told))
         ]

@@ -22,6 +22,8 @@ class Option:
     said: tuple[str, ...] = ()
     # What is known of it beforehand, such as its source.
     traits: Features = field(default_factory=dict)
+    # Whether it takes a subject or a pointed move for granted.
+    presumes: bool = False
 
 
 @dataclass(frozen=True)

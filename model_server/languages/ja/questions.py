@@ -43,8 +43,9 @@ def answer(question: Question, story: Story, said: Collection[str]) -> str | Non
     lines.append(without_asides(story.title))
     focus = focus_of(question.text)
     found = [word for word in focus if any(_positions(word, line) for line in lines)]
+    is_pointed = len(focus) == 1 and question.asked not in (Asked.WHERE, Asked.WHEN)
     # The listener's verb is often not the reporter's, but a noun that the story lacks is a detail that it lacks.
-    missing = [word for word in focus if word not in found and (_is_thing(word, question) or len(focus) == 1)]
+    missing = [word for word in focus if word not in found and (_is_thing(word, question) or is_pointed)]
     if missing and len(missing) >= len(found):
         return None
     if finder := _FINDERS.get(question.asked):
@@ -114,7 +115,8 @@ def _is_meant(fact: Fact, focus: Sequence[Token], question: Question) -> bool:
         for position in _positions(word, fact.sentence):
             if fact.start - _BESIDE <= position <= fact.end + 1:
                 return True
-            between, rest = fact.sentence[fact.end + 1 : position], fact.sentence[position + len(word.text) :]
+            between = fact.sentence[fact.end : position].removeprefix("など")[1:]
+            rest = fact.sentence[position + len(word.text) :]
             has_other_subject = any(token.is_particle("は", "が") for token in tokenize(between))
             is_undergone = rest.startswith(words("questions.receiving")) and not is_passive
             if position > fact.end and not is_undergone and (fact.after.startswith("は") or not has_other_subject):

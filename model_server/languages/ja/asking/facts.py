@@ -17,6 +17,7 @@ _TIME = re.compile(
     rf"(?:日本時間の?)?(?:(?:{_DATE}|{_CLOCK}|{_RELATIVE}|\d+(?:年|か月|週間|日)前)の?(?:[上中下]旬|夜|朝|夕方|午[前後](?!\d)|[末中春夏秋冬])?)+(?<!の)"
 )
 _ROUGHLY = alternatives(words("questions.marks.approximations"))
+_HEAD_COUNT = re.compile(r"(?<=[^\d\s])\d+[人名]$")
 _BOUNDS = "(?:余り|あまり|以上|以下|未満|近く|前後|程度|ほど|超|台|目|半|後)*"
 
 
@@ -67,8 +68,10 @@ def times(sentence: str, question: str) -> Iterator[Fact]:
     for match in _TIME.finditer(sentence):
         fact = Fact(sentence, *match.span())
         is_start = wanted == "から" and mentions(fact.after[:20], "questions.marks.starts")
+        # The end of one state is the start of the next.
+        is_turn = fact.after.startswith(("いっぱい", "をもって", "以降"))
         if ("何時" not in question or "時" in fact.text.replace("時間", "")) and (
-            fact.after.startswith(wanted) or is_start
+            fact.after.startswith(wanted) or is_start or is_turn
         ):
             yield fact
 
@@ -76,12 +79,12 @@ def times(sentence: str, question: str) -> Iterator[Fact]:
 def amounts(sentence: str, question: str) -> Iterator[Fact]:
     known = table("questions")["units"]
     counter = counter_in(question) or next(
-        (word for word in ("いくら", "金額", "値段", "人数", "年齢") if word in question), None
+        (word for word in ("いくら", "金額", "値段", "人数", "年齢", "期間") if word in question), None
     )
-    if counter is None and "人は" in question:
+    if counter is None and ("人は" in question or "の人" in question):
         counter = "人"
-    units = alternatives(known.get(counter, counter).split()) if counter else "(?:[^\\W\\dぁ-ん]|つ|%|か所)"
-    pattern = rf"(?:{_ROUGHLY})?(?<![\d.]){NUMBER}{units}(?:{NUMBER}(?:銭|か月)?)?"
+    units = alternatives(known.get(counter, counter).split()) if counter else "(?:[^\\W\\dぁ-ん]|つ|%|か所|か月|か国)"
+    pattern = rf"(?:{_ROUGHLY})?(?<![\d.])(?:{NUMBER}|数[十百千万億]+){units}(?:{NUMBER}(?:銭|か月)?)?"
     dates = [match.span() for match in _TIME.finditer(sentence)]
     for match in re.finditer(pattern, sentence):
         if not any(start <= match.start() < end for start, end in dates):
@@ -101,13 +104,14 @@ def places(sentence: str, question: str) -> Iterator[Fact]:
             token.is_a("名詞-固有名詞") or (not token.known and token.text.isalpha()) for token in tokenize(fact.text)
         )
         if kind:
-            is_firm = kind in ("会社", "企業", "チーム") and is_body(last)
+            is_firm = kind in ("会社", "企業", "チーム") and (is_body(last) or fact.after.startswith("は"))
             if (is_named or "区" in kind) and (is_firm or kind in last or last[-1] in (kind[0], kind[-1])):
                 yield fact
         elif is_place(last) or (
             last.endswith(words("questions.marks.spots")) and (is_named or fact.after.startswith("で"))
         ):
-            if not fact.after.startswith(("は", "が", "と", "によ", "に対", "への", "を")):
+            is_visited = fact.after.startswith(words("questions.marks.visits"))
+            if is_visited or not fact.after.startswith(("は", "が", "と", "によ", "に対", "への", "を")):
                 yield fact
         elif (
             places_in(fact.text)
@@ -122,11 +126,11 @@ def places(sentence: str, question: str) -> Iterator[Fact]:
 
 def people(sentence: str, question: str) -> Iterator[Fact]:
     for fact in _pieces(sentence):
-        last = fact.text.rpartition("の")[2]
+        last = _HEAD_COUNT.sub("", fact.text.rpartition("の")[2])
         is_named = any(token.is_a("名詞-固有名詞-人名", "名詞-固有名詞-組織") for token in tokenize(last))
         is_foreign = re.fullmatch("[ァ-ヶー・]{5,}", last) and not tokenize(last)[0].known and "「" not in fact.text
         # A word such as 男性 answers only if the sentence says what was done by them or to them.
-        has_part = fact.after.startswith(("が", "を")) or not sentence.endswith("。")
+        has_part = fact.after.removeprefix("など").startswith(("が", "を")) or not sentence.endswith("。")
         is_described = has_part and len(last) > 1 and (is_actor(last) or last.endswith(words("names.people")))
         is_source = fact.after.startswith(words("questions.marks.sources"))
         is_titled = has_title(last) and last not in question and fact.after.startswith(("は", "と"))
