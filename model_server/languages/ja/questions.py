@@ -38,12 +38,12 @@ _REACH_BEFORE, _REACH_AFTER = 70, 30
 def answer(question: Question, story: Story, said: Collection[str]) -> str | None:
     lines = [without_glosses(without_asides(line), story.title) for line in sentences(story.text)]
     lines = [line for line in lines if len(line) <= _LONGEST_ANSWER]
-    if question.asked is Asked.MORE:
+    focus = focus_of(question.text)
+    if question.asked is Asked.MORE and not any(word.is_a("名詞") for word in focus):
         return _more(lines, said)
     lines.append(without_asides(story.title))
-    focus = focus_of(question.text)
     found = [word for word in focus if any(_positions(word, line) for line in lines)]
-    is_pointed = len(focus) == 1 and question.asked not in (Asked.WHERE, Asked.WHEN)
+    is_pointed = len(focus) == 1 and question.asked not in (Asked.WHERE, Asked.WHEN, Asked.HOW_MANY, Asked.SAYS_WHO)
     # The listener's verb is often not the reporter's, but a noun that the story lacks is a detail that it lacks.
     missing = [word for word in focus if word not in found and (_is_thing(word, question) or is_pointed)]
     if missing and len(missing) >= len(found):
@@ -64,7 +64,11 @@ def answer(question: Question, story: Story, said: Collection[str]) -> str | Non
             else None
         )
     if question.asked is Asked.WHY:
-        return next((_tell(line) for line in lines if _explains(line, found)), None)
+        stated_first = sorted(lines, key=lambda line: not mentions(line, "questions.marks.explanations"))
+        return next((_tell(line) for line in stated_first if _explains(line, found)), None)
+    if question.asked is Asked.MORE and not missing:
+        about = [line for line in lines[:-1] if any(_positions(word, line) for word in found)]
+        return _more(about, said) or _more(lines[:-1], said) or _more(about[:1], ())
     if missing or not found:
         return None
     line = max(lines, key=lambda line: sum(bool(_positions(word, line)) for word in found), default=None)
@@ -93,7 +97,9 @@ def _explains(line: str, focus: Sequence[Token]) -> bool:
 
 
 def _is_thing(word: Token, question: Question) -> bool:
-    return word.is_a("名詞") and not re.search(f"{re.escape(word.text)}[しすさ]", question.text)
+    """その力士 is not one: it is whoever the story is about, whatever the story calls them."""
+    text = re.escape(word.text)
+    return word.is_a("名詞") and not re.search(f"{text}[しすさ]|[そこ]の{text}", question.text)
 
 
 def _positions(word: Token, line: str) -> list[int]:

@@ -122,6 +122,12 @@ def places(sentence: str, question: str) -> Iterator[Fact]:
             yield Fact(sentence, fact.start, fact.start + len(first))
         elif "出身" in question and "出身" in fact.text:
             yield fact
+        elif (
+            not sentence.endswith("。")
+            and not is_actor(last)
+            and (place := tokenize(fact.text)[0].text) in places_in(fact.text)
+        ):
+            yield Fact(sentence, fact.start, fact.start + len(place))
 
 
 def people(sentence: str, question: str) -> Iterator[Fact]:
@@ -134,13 +140,16 @@ def people(sentence: str, question: str) -> Iterator[Fact]:
         is_described = has_part and len(last) > 1 and (is_actor(last) or last.endswith(words("names.people")))
         is_source = fact.after.startswith(words("questions.marks.sources"))
         is_titled = has_title(last) and last not in question and fact.after.startswith(("は", "と"))
-        if (is_named or is_foreign or is_titled or (is_described and last not in question)) and not is_source:
+        is_term = fact.after.startswith(("と呼", "とい")) and last.endswith("」")
+        if (is_named or is_foreign or is_titled or (is_described and last not in question)) and not (
+            is_source or is_term
+        ):
             yield fact
 
 
 def speakers(sentence: str, _question: str) -> Iterator[Fact]:
-    """A subject with が is often inside what is said, so those come last."""
-    for fact in sorted(_pieces(sentence), key=lambda fact: (fact.after.startswith("が"), -fact.start)):
+    """A subject with が is often inside what is said, so those come last, the outermost first."""
+    for fact in sorted(_pieces(sentence), key=lambda fact: fact.start if fact.after.startswith("が") else -fact.start):
         rest, last = fact.after.removeprefix("など"), fact.text.rpartition("の")[2]
         is_voice = (
             is_actor(last) or last.endswith(words("questions.marks.voices")) or (last.isascii() and last.isupper())

@@ -9,6 +9,8 @@ from model_server.languages.lexicon import alternatives
 from model_server.vocabulary import Asked, Question
 
 _SHORT = 9
+# 誰がなっても同じ asks nothing.
+_NO_MATTER = re.compile("(?:誰|だれ|どこ|何|いつ)[がをにでへ][^、?]{0,4}[てで]も(?!ら)")
 
 
 def question_in(utterance: str) -> Question | None:
@@ -21,6 +23,7 @@ def question_in(utterance: str) -> Question | None:
 
 def _asked(sentence: str) -> Asked | None:
     bare = re.sub(f"{alternatives(words('questions.idioms'))}(?!ら)", "・", sentence).replace("何対何", "何対")
+    bare = _NO_MATTER.sub("・", bare)
     asked = next((Asked(name) for name in table("questions")["asks"] if mentions(bare, f"questions.asks.{name}")), None)
     if asked is None and sentence.startswith(words("questions.bare_places")):
         asked = Asked.WHERE
