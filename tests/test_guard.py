@@ -62,3 +62,9 @@ def test_no_trap_is_broken(composer):
     figures = measure_traps(composer, read_rows(DATA / "traps.jsonl"))
     assert figures["broken"] == []
     assert len(figures["skipped"]) <= 3
+
+
+def test_a_deed_that_the_headline_takes_back_is_not_told_as_done(known):
+    story, fault = Story("1", "青葉市長 宿泊税導入 1年間停止と表明"), known.language.guard.summary_fault
+    assert "takes it back" in fault(story, "青葉市長が宿泊税を導入したそうです。", known.similarity)
+    assert fault(story, "青葉市長が宿泊税の導入を1年間停止すると表明したそうです。", known.similarity) is None

@@ -75,7 +75,17 @@ def test_more_runs_out_and_says_who_names_the_outlet(replier):
     assert "青葉新聞" in replier.reply(BIRTH, "どこの情報？").text
 
 
-@pytest.mark.parametrize("words", ["いつか見に行きたいな", "誰でもうれしいよね", "そうなんですか", "どう思う？"])
+@pytest.mark.parametrize(
+    "words",
+    [
+        "いつか見に行きたいな",
+        "誰が飼育員でも喜ぶでしょ",
+        "元気な日が続きますように",
+        "誰でもうれしいよね",
+        "そうなんですか",
+        "どう思う？",
+    ],
+)
 def test_a_question_word_is_not_always_a_question(replier, words):
     assert replier.reply(BIRTH, words).by != "rules"
 
@@ -115,6 +125,13 @@ def test_the_emotion_follows_the_listener_where_the_story_allows(tone, words, em
 )
 def test_distress(lang, words, need):
     assert distress_in(lang, words) == need
+
+
+def test_a_reply_that_presumes_much_comes_last(replier):
+    arguments = ("今日は雨が降りそうだ", BIRTH.summary, Tone.GLAD, Emotion.LIKE)
+    presumes = {option.text: option.presumes for option in replier.ensemble.options(*arguments)}
+    order = [presumes[reply.text] for reply in replier.ensemble.replies(*arguments) if reply.by == "retrieval"]
+    assert (order[0], order[-1]) == (False, True)
 
 
 def test_the_index_takes_the_rarest_word_first():

@@ -11,7 +11,8 @@ from model_server.languages.ja.days import settle_days
 from model_server.languages.ja.headline.frame import quote_headline
 from model_server.languages.ja.headline.retell import retell_headline
 from model_server.languages.ja.hearsay import pass_on, plain_form
-from model_server.languages.ja.lead.retell import retell_lead
+from model_server.languages.ja.lead.anchor import anchored
+from model_server.languages.ja.lead.retell import loss, retell_lead
 from model_server.languages.ja.tidy import spoken_words
 from model_server.vocabulary import Tone
 
@@ -78,6 +79,13 @@ def test_a_quoted_headline_keeps_what_corrects_it():
 def test_a_lead_loses_its_background_and_keeps_its_approximation():
     text = "原材料の価格が世界的に上がり続けていることを受けて、青葉製菓は9日、主力の菓子をおよそ8%値上げしました。"
     assert retell_lead("青葉製菓 菓子を値上げ", text, PUBLISHED)[0] == "青葉製菓は、主力の菓子をおよそ8%値上げした"
+
+
+def test_a_lead_that_loses_its_matter_is_led_in_with_it():
+    text = "来年度から市内の全域で始まる「給食無償化」について、青葉市長は対象を高校生にも広げる考えを示しました。"
+    statement = "青葉市長は対象を高校生にも広げる考えを示した"
+    assert anchored(statement, "高校生も給食無償化の対象へ", text).startswith("「給食無償化」の")
+    assert loss(statement, "高校生も給食無償化の対象へ", text) > loss(text, "高校生も給食無償化の対象へ", text)
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ from model_server.languages.ja.meaning.concepts import events_in, has_word, keys
 from model_server.languages.ja.meaning.content import event_fault, name_fault
 from model_server.languages.ja.meaning.form import MAX_REMARK, sentence_fault, statement_of, summary_form_fault
 from model_server.languages.ja.meaning.numbers import number_fault
-from model_server.languages.ja.meaning.polarity import negation_fault
+from model_server.languages.ja.meaning.polarity import negation_fault, retraction_fault
 from model_server.languages.ja.meaning.qualifiers import attribution_fault, condition_fault, suspicion_fault
 from model_server.languages.ja.meaning.roles import role_fault
 from model_server.languages.ja.meaning.speakers import speaker_swap_fault
@@ -41,6 +41,7 @@ def summary_fault(story: Story, summary: str, similarity: Similarity) -> str | N
         or name_fault(said, statement, similarity)
         or event_fault(said, statement, similarity)
         or negation_fault(title, text, statement)
+        or retraction_fault(title, statement)
         or tense_fault(title, text, statement, story.published)
         or suspicion_fault(title, text, statement)
         or attribution_fault(title, text, statement)

@@ -6,7 +6,7 @@ from model_server.languages.ja.headline.frame import quote_headline
 from model_server.languages.ja.headline.retell import retell_headline
 from model_server.languages.ja.hearsay import pass_on, pick
 from model_server.languages.ja.lead.anchor import anchored
-from model_server.languages.ja.lead.retell import coverage, retell_lead, worth
+from model_server.languages.ja.lead.retell import coverage, loss, retell_lead, worth
 from model_server.languages.ja.tidy import spoken_words
 from model_server.news.story import Story
 from model_server.vocabulary import Mood, Tone
@@ -31,7 +31,9 @@ def retell(story: Story, mood: Mood) -> Iterator[str]:
 
     statements = retell_lead(story.title, story.text, story.published)[:_LEADS_TRIED]
     leads = [anchored(statement, story.title, story.text) for statement in statements]
-    ranked = [(worth(lead, story.title), told(lead)) for lead in leads if _is_fit(lead, story.title, _LONGEST_LEAD)]
+    losses = {lead: loss(lead, story.title, story.text) for lead in leads if _is_fit(lead, story.title, _LONGEST_LEAD)}
+    # A loss counts only against other leads, since a retold headline is likelier to be wrong.
+    ranked = [(worth(lead, story.title) - own + min(losses.values()), told(lead)) for lead, own in losses.items()]
     # A long sentence is still easier to follow than a quoted headline.
     ranked += [(_LONG_WORTH, told(lead)) for lead in leads if _is_fit(lead, story.title, _LONGEST_AT_NEED)][:1]
     if headline := retell_headline(story.title, story.published):

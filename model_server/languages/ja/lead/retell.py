@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from datetime import datetime
+from functools import lru_cache
 from itertools import combinations
 
 from model_server.languages.ja.conjugate import Verb
@@ -21,9 +22,10 @@ _MAX_CUTS = 8
 _MIN_STATEMENT = 14
 # Characters that cost nothing, and how much of the headline each further one must earn.
 _FREE_LENGTH = 34
-_COST = 0.012
+_COST = 0.0135
 _ADRIFT = 0.2
 _BARELY = 0.2
+_LOST_SUBJECT, _MOST_LOST = 0.2, 3
 # With less of the headline than this, a listener is often left asking what it is about.
 _ENOUGH = 0.6
 
@@ -35,7 +37,7 @@ _LEARNED = re.compile(
 def retell_lead(title: str, text: str, published: datetime | None) -> list[str]:
     """Plain statements, best first."""
     statements = {
-        statement: worth(statement, title) - 0.08 * index
+        statement: worth(statement, title) - loss(statement, title, text) - 0.08 * index
         for index, sentence in enumerate(sentences(text)[:_SENTENCES_READ])
         if len(sentence) <= _MAX_SENTENCE and (index == 0 or _stands_alone(sentence, title))
         for statement in _statements(sentence, title, published)
@@ -57,6 +59,18 @@ def worth(statement: str, title: str) -> float:
     hides_death = "death" in events_in(title) - events_in(statement)
     told = coverage(statement, title)
     return told - max(0.0, _ENOUGH - told) - cost - _ADRIFT * (is_adrift(statement, title) + 2 * hides_death)
+
+
+def loss(statement: str, title: str, text: str) -> float:
+    return _LOST_SUBJECT * min(_MOST_LOST, sum(word not in statement for word in _subjects(title, text)))
+
+
+@lru_cache(maxsize=8)
+def _subjects(title: str, text: str) -> frozenset[str]:
+    """The things that both the headline and the first sentence name. Without one, a listener asks "of what?"."""
+    first = "".join(sentences(text)[:1])
+    things = (token.text for token in tokenize(title) if token.is_a("名詞-一般", "名詞-サ変接続"))
+    return frozenset(thing for thing in things if len(thing) > 1 and not thing.isascii() and thing in first)
 
 
 def is_adrift(statement: str, title: str) -> bool:

@@ -1,6 +1,7 @@
 """A lost or an added "not"."""
 
 import re
+from itertools import pairwise
 
 from model_server.languages.ja.lexicon import word_set, words
 from model_server.languages.ja.meaning.concepts import has_word, keys, keys_of, mentions_in
@@ -8,6 +9,7 @@ from model_server.languages.ja.tokens import Token, Tokens, tokenize
 from model_server.languages.lexicon import alternatives
 
 _IDIOMS = re.compile(alternatives(words("meaning.negation.idioms")))
+_FOR_A_WHILE = re.compile(r"^(?:\d+(?:年|か月|週|日)間?|一時|当面|一転)")
 
 
 def _denies(token: Token) -> bool:
@@ -109,3 +111,14 @@ def _is_copied(summary: str, story: str) -> bool:
     story_tokens = _tokens(story)
     ends = [index + 1 for index, token in enumerate(story_tokens) if token.lemma == tokens[last].lemma]
     return phrase in story and any(not is_negated(story_tokens, end, by_undoing=True) for end in ends)
+
+
+def retraction_fault(title: str, summary: str) -> str | None:
+    """In 新税導入 1年間延期, the second part has no object of its own, so it takes back the first."""
+    act = next((token.text for token in reversed(tokenize(summary)) if token.is_a("名詞-サ変接続")), None)
+    for part, following in pairwise(title.split(" ")):
+        rest = _FOR_A_WHILE.sub("", following)
+        undoing = next((word for word in words("meaning.negation.retractions") if rest.startswith(word)), None)
+        if act and undoing and part.endswith(act) and not keys(undoing) & keys(summary):
+            return f"the headline takes it back with {undoing}"
+    return None
