@@ -2,10 +2,13 @@ import json
 from datetime import UTC, datetime
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from model_server.languages.en.days import settle_days
 from model_server.languages.en.headline import retell_headline
 from model_server.languages.en.lead import retell_lead
+from model_server.languages.en.retell import retell
 from model_server.news.clean import clean_text, clean_title
 from model_server.news.story import Story
 from model_server.settings import Settings
@@ -70,6 +73,43 @@ def test_a_lead_drops_what_only_a_reader_needs_and_never_hides_a_death():
 )
 def test_a_teaser_is_not_quoted(composer, title):
     assert not list(composer.known.language.retell(Story("1", title), Mood(Tone.NEUTRAL, "sports")))
+
+
+PARTS = st.sampled_from(
+    [
+        "to",
+        "in",
+        "and",
+        "as",
+        "after",
+        ",",
+        ":",
+        "-",
+        "'",
+        '"',
+        "(",
+        ")",
+        ".",
+        "says",
+        "Mayor",
+        "two",
+        "dead",
+        "hurt",
+        "will",
+        "not",
+        "be",
+        "resign",
+        "kills",
+        "fire",
+        "$5",
+        "UK",
+    ]
+)
+
+
+@given(st.lists(PARTS, min_size=1, max_size=9).map(" ".join))
+def test_no_run_of_headline_words_breaks_the_rules(text):
+    assert all(summary.strip() for summary in retell(Story("1", text, f"{text}."), Mood(Tone.NEUTRAL, "local")))
 
 
 def test_sentences_outlets_and_days():

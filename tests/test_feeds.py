@@ -1,3 +1,4 @@
+import contextlib
 import gzip
 import json
 import re
@@ -106,6 +107,13 @@ def test_labels_and_outlets_leave_the_title(raw, title, outlet):
 @pytest.mark.parametrize("tail", ["費用は約… 続きを読む", "市長は「急ぐ。年内に…", "費用は"])
 def test_a_cut_description_keeps_its_whole_sentences(tail):
     assert clean_text(f"市は計画を発表した。{tail}") == "市は計画を発表した。"
+
+
+@given(st.integers(0, 200), st.integers(0, 20), st.binary(max_size=20))
+def test_a_damaged_feed_gives_stories_or_a_named_error(start, length, junk):
+    body = rss("市が図書館を開館", "青葉川で花火大会")
+    with contextlib.suppress(KikkakeError):
+        assert len(parse_stories(body[:start] + junk + body[start + length :], TOKYO)) <= 2
 
 
 @given(st.text())

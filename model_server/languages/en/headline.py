@@ -19,7 +19,7 @@ def retell_headline(title: str, text: str = "") -> str | None:
     age = _AGE.search(body) if re.search(r"\b(?:dies|dead)\b", body) else None
     words = list(words_of(uncapitalise(body[: age.start()] if age else body, f"{title}. {text}")))
     is_title_case = sum(word[0].isupper() and is_common(word) for word in words[1:]) > 0.6 * len(words)
-    if is_title_case or not all(word[0].isalnum() or word[1:2].isdigit() for word in words):
+    if is_title_case or not words or not all(word[0].isalnum() or word[1:2].isdigit() for word in words):
         return None
     try:
         statement = join(_clauses(words, is_main=True)) + (f" at the age of {age[1]}" if age else "")

@@ -65,7 +65,7 @@ def worth(statement: str, title: str) -> float:
 
 
 def uncapitalise(sentence: str, story: str) -> str:
-    first, following = (*words_of(sentence), "")[:2]
+    first, following = (*words_of(sentence), "", "")[:2]
     is_plain = first.lower() in word_set("grammar.function_words") or first in word_set("grammar.titles")
     is_grammar = (is_plain or (first.isalpha() and bool(numbers_in(first)))) and not first[1:].isupper()
     is_grammar &= first != "US"
@@ -76,7 +76,7 @@ def uncapitalise(sentence: str, story: str) -> str:
         or first.lower() in names_in(story)
         or following[:1].isupper()
     )
-    return sentence[0].lower() + sentence[1:] if is_grammar or not is_name else sentence
+    return sentence[:1].lower() + sentence[1:] if is_grammar or not is_name else sentence
 
 
 def _stands_alone(sentence: str) -> bool:
@@ -116,7 +116,7 @@ def _shortenings(sentence: str) -> Iterator[str]:
             is_closed = head.count('"') % 2 == 0 and head.count("“") == head.count("”")
             main = (
                 head.partition(", ")[2]
-                if words_of(head)[0].lower() in word_set("grammar.prepositions", "grammar.links")
+                if head.partition(" ")[0].lower() in word_set("grammar.prepositions", "grammar.links")
                 else head
             )
             if (
