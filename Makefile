@@ -20,14 +20,15 @@ lint: .venv/.dev-installed
 	$(BIN)/lint-imports
 
 # faiss-cpu and faiss-gpu share an import name, so one has to go first.
-gpu: .venv/.installed
+gpu: .venv/.dev-installed
 	$(BIN)/pip uninstall -qy faiss-cpu
 	$(BIN)/pip install -q faiss-gpu
 
 # Pins what pyproject.toml resolves to in an empty environment.
 requirements:
 	rm -rf build/pin && $(PYTHON) -m venv build/pin && build/pin/bin/pip install -q .
-	build/pin/bin/pip freeze --exclude kikkake | sed 's/+cpu$$//' | grep -viE '^(nvidia-|cuda-|triton)' > requirements.txt
+	build/pin/bin/pip freeze --exclude kikkake | sed 's/+cpu$$//; s/^xgboost-cpu.*/&; sys_platform != "darwin"/' \
+		| grep -viE '^(nvidia-|cuda-|triton)' > requirements.txt
 
 .venv/.installed: pyproject.toml requirements.txt
 	$(PYTHON) -m venv .venv

@@ -49,7 +49,8 @@ def add_feed(
     lang = check_language(lang) if lang else (preset.lang if preset else None)
     if lang is None or (read and preset is None):
         lang, _ = read_feed(url, lang, ZoneInfo(timezone) if timezone else None)
-    row = FeedRow(url=url, lang=lang, timezone=timezone or zone_for(lang).key, next_poll=now)
+    timezone = timezone or (preset.timezone if preset else zone_for(lang).key)
+    row = FeedRow(url=url, lang=lang, timezone=timezone, next_poll=now)
     row.preset, row.outlet = name, preset.outlet if preset else None
     with database.transaction(lock="feeds") as session:
         if is_new := find_feed(session, url) is None:

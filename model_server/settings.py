@@ -13,9 +13,9 @@ from pydantic import BaseModel, BeforeValidator, Field, SecretStr, ValidationErr
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from model_server.errors import KikkakeError
-from model_server.languages import LANGUAGES
+from model_server.languages import LANGUAGES, lines_for
 from model_server.news.clean import narrow
-from model_server.speech import VOICES
+from model_server.speech import ALEXA, VOICES
 from model_server.vocabulary import TOPICS
 
 DEFAULT_HOME = "~/.kikkake"
@@ -159,6 +159,9 @@ class Settings(BaseSettings, NotifyPlan):
             raise KikkakeError("KIKKAKE_NOTIFY_AT needs KIKKAKE_ALEXA_CLIENT_ID and KIKKAKE_ALEXA_CLIENT_SECRET")
         if self.ha_at and not (self.ha_url and self.ha_token and self.ha_entity):
             raise KikkakeError("KIKKAKE_HA_AT needs KIKKAKE_HA_URL, KIKKAKE_HA_TOKEN and KIKKAKE_HA_ENTITY")
+        has_voice = lines_for(self.lang).voice != ALEXA or self.lang in map(VOICES.get, self.voice)
+        if (self.flash_briefing or self.podcast) and not has_voice:
+            raise KikkakeError("a Flash Briefing or podcast in this language needs KIKKAKE_VOICE=piper")
         return self
 
     @property

@@ -64,9 +64,18 @@ def reply(turn: Turn) -> Response:
     return turn.ask([part], "after_reply")
 
 
+def _names_a_topic(turn: Turn) -> bool:
+    return bool(turn.slot("topic") and turn.slot("topic").value)
+
+
+def unmute(turn: Turn) -> Response:
+    """With no topic, everything comes back."""
+    topic = _topic(turn)
+    return _dislike(turn, topic, False, "unmuted") if topic or not _names_a_topic(turn) else ask_again(turn)
+
+
 def mute_topic(turn: Turn) -> Response:
-    is_named = turn.slot("topic") and turn.slot("topic").value
-    topic = _topic(turn) if is_named else turn.memory.get("story", {}).get("topic")
+    topic = _topic(turn) if _names_a_topic(turn) else turn.memory.get("story", {}).get("topic")
     return _dislike(turn, topic, True, "topic-muted") if topic else ask_again(turn)
 
 
@@ -129,7 +138,7 @@ INTENTS: dict[str, Handler] = {
     "MuteTopicIntent": mute_topic,
     "MuteDarkIntent": lambda turn: _dislike(turn, "dark", True, "dark-muted"),
     "UnmuteDarkIntent": lambda turn: _dislike(turn, "dark", False, "unmuted"),
-    "UnmuteIntent": lambda turn: _dislike(turn, _topic(turn), False, "unmuted"),
+    "UnmuteIntent": unmute,
     "AMAZON.NextIntent": tell_news,
     "AMAZON.YesIntent": tell_news,
     "AMAZON.RepeatIntent": repeat,

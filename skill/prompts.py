@@ -39,8 +39,10 @@ def bare(utterance: str) -> str:
 def command_in(lang: str, utterance: str) -> str | None:
     """The intent of a command that was caught as a free reply."""
     commands = {name: "|".join(map(bare, phrases)) for name, phrases in _read("commands", lang).items()}
-    fillers = commands.pop("fillers")
+    fillers, comments = commands.pop("fillers"), commands.pop("comments")
     said = bare(utterance)[:60]
+    if re.search(f"(?:{comments})$", said):
+        return None
     return next(
         (
             name

@@ -33,3 +33,9 @@ def test_without_dark_news_a_warning_is_still_told(home):
     assert set(home.titles()) == {WARNING, MATCH, RELAY, ELEPHANT}
     home.ask(alexa.intent("UnmuteDarkIntent"))
     assert home.titles() == [FIRE]
+
+
+def test_an_unknown_topic_undoes_no_mute(home):
+    home.ask(alexa.intent("MuteDarkIntent"))
+    home.ask(alexa.intent("UnmuteIntent", {"topic": {"name": "topic", "value": "盆栽"}}))
+    assert FIRE not in home.titles()

@@ -4,7 +4,9 @@ from datetime import UTC, datetime
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from sqlalchemy import update
 
+from model_server.errors import KikkakeError
 from model_server.languages.en.days import settle_days
 from model_server.languages.en.headline import retell_headline
 from model_server.languages.en.lead import retell_lead
@@ -12,12 +14,13 @@ from model_server.languages.en.retell import retell
 from model_server.news.clean import clean_text, clean_title
 from model_server.news.story import Story
 from model_server.settings import Settings
+from model_server.store.tables import PENDING, FeedRow, StoryRow
 from model_server.talk.knowledge import knowledge
 from model_server.vocabulary import CHEERFUL, Mood, Tone
 from model_server.wiring.parts import Parts
 from skill.prompts import prompts_for
 from tests.support import alexa
-from tests.support.household import ELEPHANT, PUBLIC_URL
+from tests.support.household import ELEPHANT, PUBLIC_URL, TOKEN
 from tests.support.needs import ROOT
 
 ENGLISH = {"locale": "en-US"}
@@ -183,3 +186,20 @@ def test_english_has_every_intent_topic_and_line_that_japanese_has():
 
     assert names("en-US") == names("ja-JP")
     assert prompts_for("en").keys() == prompts_for("ja").keys()
+
+
+def test_today_is_the_day_in_the_feeds_zone_and_the_page_follows_the_feeds(household, clock):
+    home = household()
+    home.publish({"title": "Harwick reopens bridge", "text": "Harwick reopened its bridge today."}, lang="en")
+    with home.desk.database.transaction() as session:
+        session.execute(update(FeedRow).values(timezone="Pacific/Auckland"))
+        session.execute(update(StoryRow).values(state=PENDING))
+    home.prepare()
+    assert clock().astimezone(UTC).strftime("%A") == "Monday"
+    assert "on Tuesday" in home.desk.next_opener("a", "en")["summary"]
+    assert '<html lang="en"' in home.client.get("/", headers={"Authorization": f"Bearer {TOKEN}"}).text
+
+
+def test_a_podcast_needs_a_voice():
+    with pytest.raises(KikkakeError, match="piper"):
+        Settings(lang="en", podcast=True)

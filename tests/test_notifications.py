@@ -152,6 +152,12 @@ def test_topics_choose_the_story(home, start):
     assert home.titles()[0] == MATCH
 
 
+def test_a_muted_topic_does_not_ring(home, start, amazon):
+    home.desk.set_dislike(alexa.USER, "sports", True)
+    run(start(notify_topics="sports"), 10)
+    assert amazon.delivered == []
+
+
 def test_notifying_again_after_a_fault_rings_once(home, amazon, clock):
     clock.advance(hours=3)
     amazon.faults = [500]

@@ -25,6 +25,7 @@ from model_server.training.dialogs import measure_dialogs
 from model_server.training.rankers import fit_linear, train_rankers
 from model_server.training.replies import PLAN, train_replies
 from model_server.vocabulary import CHEERFUL, Emotion, Tone
+from skill.prompts import command_in
 from tests.support import alexa
 from tests.support.household import ELEPHANT, FIRE, PUBLIC_URL
 from tests.support.needs import ROOT
@@ -121,6 +122,10 @@ def test_the_emotion_follows_the_listener_where_the_story_allows(tone, words, em
         ("en", "I can’t cope anymore", "low"),
         ("en", "my dad died last week", "loss"),
         ("en", "who died?", None),
+        ("ja", "助けて！", "danger"),
+        ("ja", "値上げはもう限界だね", None),
+        ("en", "the hospitals can't cope", None),
+        ("en", "my son loves that team, shame they lost", None),
     ],
 )
 def test_distress(lang, words, need):
@@ -221,6 +226,11 @@ def test_stop_stops_also_when_it_lands_in_the_slot(household, words):
     home = household()
     home.publish(ELEPHANT)
     assert home.ask(alexa.says(words, home.ask(alexa.launch())))["response"]["shouldEndSession"]
+
+
+@pytest.mark.parametrize(("lang", "words"), [("ja", "もう終わりですね"), ("ja", "大丈夫？"), ("en", "Oh no!")])
+def test_a_reaction_is_not_a_command(lang, words):
+    assert command_in(lang, words) is None
 
 
 def test_care_needs_no_story_and_offers_no_more_news(household):

@@ -120,7 +120,7 @@ def test_an_edit_of_the_dictionary_voices_its_stories_again(household):
     assert home.titles("a") == []
 
 
-def test_switching_sensitive_stories_off_withdraws_them(household):
+def test_switching_sensitive_stories_off_withdraws_them_and_on_brings_them_back(household):
     home = household(tell_sensitive=True)
     home.voice_phrases()
     home.publish("虐待の疑いで父親を逮捕", ELEPHANT)
@@ -129,6 +129,10 @@ def test_switching_sensitive_stories_off_withdraws_them(household):
     home.voice_phrases()
     home.prepare()
     assert home.titles("after") == [ELEPHANT]
+    home = household(tell_sensitive=True)
+    home.voice_phrases()
+    home.prepare()
+    assert len(home.titles("again")) == 2
 
 
 def test_a_full_disk_loses_no_story(household, monkeypatch):

@@ -87,7 +87,7 @@ def test_any_text_has_a_reading_in_kana(voice, text):
 
 
 @pytest.mark.parametrize(
-    "line", ["青葉\tせいよう", "\ufeff青葉,セイヨウ\r\n", "# メモ\n\n青葉　ｾｲﾖｳ", '"青葉","せいよう"']
+    "line", ["青葉\tせいよう", "\ufeff青葉,セイヨウ\r\n", "# メモ\n\n青葉　ｾｲﾖｳ # えき", '"青葉","せいよう"']
 )
 def test_the_owners_dictionary_as_people_type_it(tmp_path, line):
     (tmp_path / "d").write_text(line, newline="")

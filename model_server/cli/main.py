@@ -21,6 +21,7 @@ for command in (
     speaking.read,
     serving.serve,
     serving.worker,
+    serving.links,
     serving.token,
     alexa.notify,
     alexa.announce,

@@ -14,6 +14,7 @@ from model_server.cli.common import DEFAULT_PORT, Port, load_parts
 
 if TYPE_CHECKING:
     from model_server.desk import Desk
+    from model_server.wiring.parts import Parts
 
 _WORKER_NICENESS = 10
 
@@ -26,24 +27,29 @@ def serve(
 ) -> None:
     """Run the model server and its worker."""
     from model_server.supervisor import listen, supervise
-    from model_server.web.briefings import PATHS
     from model_server.worker.upkeep import forget_outdated
 
     listener = listen(host, port)
     address = f"http://{host}:{listener.getsockname()[1]}"
     parts = load_parts(address, is_service=True)
     # What the two processes share is made, and what they would trip over is found, before they start.
-    desk, token, _checked = parts.desk, parts.settings.api_token(), (parts.models.writer_names, parts.models.reader)
+    desk, _checked = parts.desk, (parts.settings.api_token(), parts.models.writer_names, parts.models.reader)
     forget_outdated(desk.database, tell_sensitive=parts.settings.tell_sensitive, dictionary=parts.models.reader.own)
     print(f"Serving at {address}" + (f" and {desk.base_url}" if desk.base_url != address else ""), flush=True)
     # Secrets are for a person's eyes, and under a service manager standard output is a log.
     if links:
-        print(f"The page: {address}/?token={quote(token, safe='')}", flush=True)
-        for outlet, key in parts.feed_keys.items():
-            print(f"The {outlet} feed: {desk.base_url}{PATHS[outlet].format(key)}", flush=True)
+        _show_links(parts, address)
     print("Preparing the first opener. Stop with Ctrl-C.", flush=True)
     threading.Thread(target=_show_first_opener, args=(desk, parts.settings.lang), daemon=True).start()
     sys.exit(supervise(listener, address, with_worker=worker))
+
+
+def _show_links(parts: "Parts", address: str) -> None:
+    from model_server.web.briefings import PATHS
+
+    print(f"The page: {address}/?token={quote(parts.settings.api_token(), safe='')}", flush=True)
+    for outlet, key in parts.feed_keys.items():
+        print(f"The {outlet} feed: {parts.desk.base_url}{PATHS[outlet].format(key)}", flush=True)
 
 
 def _show_first_opener(desk: "Desk", lang: str) -> None:
@@ -79,6 +85,12 @@ def worker() -> None:
     own.load()
     run_jobs(own.jobs(), stop_on_signal())
     own.leases.release_all()
+
+
+def links(port: Port = DEFAULT_PORT) -> None:
+    """Print the links to the page and the audio feeds. They hold secrets."""
+    address = f"http://127.0.0.1:{port}"
+    _show_links(load_parts(address), address)
 
 
 def token() -> None:

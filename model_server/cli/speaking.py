@@ -40,6 +40,9 @@ def say(
         zone = parts.settings.timezone if "timezone" in parts.settings.model_fields_set else None
         (lang, stories), lead_in = read_feed(source, lang, zone), ""
     speaker = parts.speakers[lang]
+    if audio and not speaker.voices.engines:
+        print("Only Alexa's own voice speaks this language. For MP3s, set KIKKAKE_VOICE=piper.", file=sys.stderr)
+        audio = None
     if audio:
         audio.mkdir(parents=True, exist_ok=True)
     rows: Iterator[dict[str, Any]] = (
@@ -65,12 +68,10 @@ def _own_stories(parts: "Parts", lang: str | None) -> tuple[str, list[Story], st
 
     from model_server.languages.reading import sample_stories
     from model_server.news.fetch import read_stories
-    from model_server.store.feeds import all_feeds
+    from model_server.store.feeds import all_feeds, languages_in_use
 
     with parts.desk.database.transaction() as session:
-        every = all_feeds(session)
-    in_use = [feed.lang for feed in every]
-    lang = lang or (in_use[0] if in_use and parts.settings.lang not in in_use else parts.settings.lang)
+        every, lang = all_feeds(session), lang or languages_in_use(session, parts.settings.lang)[0]
     if not every:
         return lang, sample_stories(lang), lines_for(lang).sample
     if not (feeds := [feed for feed in every if feed.lang == lang]):

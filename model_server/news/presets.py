@@ -9,6 +9,7 @@ class Preset:
     url: str
     terms: str = "Check the publisher's terms before any use beyond your household."
     lang: str = "ja"
+    timezone: str = "Asia/Tokyo"
 
 
 _PERSONAL = "For personal use only; no redistribution."
@@ -27,7 +28,7 @@ PRESETS = {
     "itmedia": Preset("ITmedia", "https://rss.itmedia.co.jp/rss/2.0/news_bursts.xml"),
     "gigazine": Preset("GIGAZINE", "https://gigazine.net/news/rss_2.0/"),
     "bbc-japanese": Preset("BBC", "https://feeds.bbci.co.uk/japanese/rss.xml"),
-    "bbc": Preset("BBC News", "https://feeds.bbci.co.uk/news/rss.xml", lang="en"),
-    "npr": Preset("NPR", "https://feeds.npr.org/1001/rss.xml", _PERSONAL, "en"),
+    "bbc": Preset("BBC News", "https://feeds.bbci.co.uk/news/rss.xml", lang="en", timezone="Europe/London"),
+    "npr": Preset("NPR", "https://feeds.npr.org/1001/rss.xml", _PERSONAL, "en", "America/New_York"),
     "japantimes": Preset("The Japan Times", "https://www.japantimes.co.jp/feed/", lang="en"),
 }

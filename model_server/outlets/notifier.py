@@ -89,7 +89,11 @@ class Notifier:
         self, session: Session, key: str, slot: datetime, ranking: Ranking, schedule: Schedule
     ) -> NotificationRow | None:
         history = listeners.history(session, key, now := self.desk.clock())
-        offer = choose(ranking, history.having(history.announced), schedule.topics)
+        # The owner's topics do not undo a listener's mute.
+        topics = set(schedule.topics).difference(history.dislikes)
+        if schedule.topics and not topics:
+            return None
+        offer = choose(ranking, history.having(history.announced), topics)
         if offer is None or not (told := self.desk.shelf.openers(session, offer, now)):
             return None
         return NotificationRow(

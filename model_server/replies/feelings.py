@@ -26,10 +26,12 @@ def distress_in(lang: str, utterance: str) -> str | None:
     """The name of the care that the listener needs, if any."""
     if _finds(lang, "distress.crisis", utterance):
         return "crisis"
-    is_own = _finds(lang, "distress.own", utterance)
-    if _finds(lang, "distress.danger", utterance):
+    said, lexicon = utterance.lower().strip(" 。.!?"), lexicon_for(lang)
+    if _finds(lang, "distress.danger", utterance) or said in lexicon.words("feelings.distress.pleas"):
         return "danger"
-    if is_own and _finds(lang, "distress.loss", utterance):
+    if said.endswith(lexicon.words("feelings.distress.observations")):
+        return None
+    if _finds(lang, "distress.own", utterance) and _finds(lang, "distress.loss", utterance):
         return "loss"
     return "low" if _finds(lang, "distress.low", utterance) else None
 

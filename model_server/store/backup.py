@@ -10,11 +10,12 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
 from alembic.migration import MigrationContext
 from sqlalchemy import Connection, DateTime, MetaData, Table, exists, func, insert, select
-from sqlalchemy.exc import SQLAlchemyError
+from sqlalchemy.exc import OperationalError, SQLAlchemyError
 
 from model_server.errors import KikkakeError
 from model_server.store.audio import AudioStore, is_clip
 from model_server.store.database import Database, migrate
+from model_server.store.options import READINGS, SCHEDULE, read_option
 from model_server.store.tables import FeedRow, HeardRow, LeaseRow, SubscriptionRow
 
 # What the owner keeps in the home folder.
@@ -61,11 +62,17 @@ def restore_backup(database: Database, audio: AudioStore, home: Path, path: Path
         with ZipFile(path) as archive, database.transaction(lock="schema") as session:
             if any(session.scalar(select(exists(row))) for row in (FeedRow, HeardRow, SubscriptionRow)):
                 raise KikkakeError("the database already has feeds or listeners; restore into a new home or database")
+            if read_option(session, READINGS) or read_option(session, SCHEDULE):
+                raise KikkakeError(
+                    "the database already has readings or a schedule; restore into a new home or database"
+                )
             _restore_tables(archive, session.connection())
             for member in archive.namelist():
                 if is_clip(name := member.removeprefix("audio/")):
                     audio.write(name, archive.read(member))
             return list(_restore_files(archive, home))
+    except OperationalError as error:
+        raise KikkakeError(f"the database failed: {error.orig}") from error
     except (BadZipFile, KeyError, ValueError, SQLAlchemyError) as error:
         raise KikkakeError(f"{path} is not a whole backup: {str(error).splitlines()[0]}") from error
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import datetime, timedelta
+from zoneinfo import ZoneInfo
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
@@ -68,4 +69,11 @@ def _fill(row: StoryRow, story: Story, feed: FeedRow, now: datetime) -> None:
 
 
 def as_story(row: StoryRow) -> Story:
-    return Story(row.key, row.title, row.text, row.published.astimezone(zone_for(row.lang)), row.source, row.url)
+    """In its feed's zone, which decides what day "today" was."""
+    published = row.published.astimezone(ZoneInfo(row.zone) if row.zone else zone_for(row.lang))
+    return Story(row.key, row.title, row.text, published, row.source, row.url)
+
+
+def languages_in_use(session: Session, preferred: str) -> list[str]:
+    """Those of the feeds, the preferred one first. With no feed, that one alone."""
+    return sorted(set(session.scalars(select(FeedRow.lang))) or {preferred}, key=lambda lang: lang != preferred)

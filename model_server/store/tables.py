@@ -15,8 +15,9 @@ from sqlalchemy import (
     Text,
     TypeDecorator,
     UniqueConstraint,
+    select,
 )
-from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship
+from sqlalchemy.orm import DeclarativeBase, Mapped, column_property, mapped_column, relationship
 
 PENDING, READY, SKIPPED = "pending", "ready", "skipped"
 SENT, FAILED = "sent", "failed"
@@ -69,6 +70,9 @@ class StoryRow(Base):
     id: Mapped[int] = mapped_column(primary_key=True)
     # A sample has no feed.
     feed_id: Mapped[int | None] = mapped_column(ForeignKey("feeds.id", ondelete="CASCADE"))
+    zone: Mapped[str | None] = column_property(
+        select(FeedRow.timezone).where(FeedRow.id == feed_id).scalar_subquery(), expire_on_flush=False
+    )
     key: Mapped[str]
     lang: Mapped[str]
     title: Mapped[str]

@@ -15,6 +15,7 @@ from model_server.writers.protocol import Writer
 
 RECENT_REMARKS = 500
 REMARKS_KEPT = 3
+SENSITIVE = "it is a sensitive story"
 # These draw on the corpus, so one ranker can judge between them.
 _RIVALS = ("neural", "retrieval")
 
@@ -89,7 +90,7 @@ class Draft:
         if mood.flag is Flag.NOT_NEWS:
             return Skipped("it is not a news report", mood)
         if mood.flag is Flag.SENSITIVE and not self.composer.tell_sensitive:
-            return Skipped("it is a sensitive story", mood)
+            return Skipped(SENSITIVE, mood)
         summary = self.summary(mood)
         if isinstance(summary, Skipped):
             return summary

@@ -3,13 +3,12 @@
 from collections.abc import Callable
 from functools import partial
 
-from sqlalchemy import select
-
 from model_server.languages import LANGUAGES, lines_for
 from model_server.outlets.episodes import Studio
+from model_server.store.feeds import languages_in_use
 from model_server.store.leases import Leases
 from model_server.store.sweep import sweep
-from model_server.store.tables import BRIEFING_OUTLET, PODCAST_OUTLET, FeedRow
+from model_server.store.tables import BRIEFING_OUTLET, PODCAST_OUTLET
 from model_server.wiring.parts import Parts
 from model_server.worker.loop import Job
 from model_server.worker.polling import poll_due_feeds
@@ -28,7 +27,7 @@ class Worker:
     def load(self) -> None:
         """What fails here would fail for every story, so it is better found before one is blamed."""
         with self._desk.database.transaction() as session:
-            in_use = set(session.scalars(select(FeedRow.lang))) or {self._parts.settings.lang}
+            in_use = languages_in_use(session, self._parts.settings.lang)
         for lang in in_use:
             _ = self._parts.speakers[lang].composer, self._parts.speakers[lang].voices
 

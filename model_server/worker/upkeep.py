@@ -16,6 +16,7 @@ from model_server.store.database import Database
 from model_server.store.feeds import as_story
 from model_server.store.options import PREPARED_WITH, read_option, write_option
 from model_server.store.tables import PENDING, READY, ClipRow, OpenerRow, PhraseRow, StoryRow
+from model_server.talk.composer import SENSITIVE
 from model_server.vocabulary import Tone
 from model_server.worker.preparing import spoken_lines
 
@@ -27,6 +28,8 @@ def forget_outdated(database: Database, *, tell_sensitive: bool, dictionary: Map
         before = read_option(session, PREPARED_WITH) or now
         if before["tell_sensitive"] and not tell_sensitive:
             session.execute(update(StoryRow).filter_by(state=READY).values(state=PENDING))
+        if tell_sensitive and not before["tell_sensitive"]:
+            session.execute(update(StoryRow).filter_by(reason=SENSITIVE).values(state=PENDING))
         for word in {word for word, _ in before["dictionary"].items() ^ dictionary.items()}:
             for row in (OpenerRow, PhraseRow):
                 session.execute(update(row).where(row.text.contains(word, autoescape=True)).values(voice=""))

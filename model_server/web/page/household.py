@@ -21,7 +21,7 @@ from model_server.news.presets import PRESETS
 from model_server.outlets.proactive import Notice, event_body
 from model_server.settings import NotifyPlan, Settings
 from model_server.store import listeners, shelf
-from model_server.store.feeds import all_feeds, feed_trouble
+from model_server.store.feeds import all_feeds, feed_trouble, languages_in_use
 from model_server.store.options import READINGS, SCHEDULE, read_option, write_option
 from model_server.store.tables import SENT, FeedRow, NotificationRow, StoryRow
 from skill.prompts import prompts_for
@@ -44,6 +44,10 @@ class Household:
     notify_plan: Callable[[], NotifyPlan]
     # Those that the dictionary applies to.
     voices: Callable[[], "Voices"]
+
+    def language(self) -> str:
+        with self.desk.database.transaction() as session:
+            return languages_in_use(session, self.settings.lang)[0]
 
     def console(self, lang: str) -> Console:
         return Console(self.server, LISTENER, lang)

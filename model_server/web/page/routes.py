@@ -29,7 +29,7 @@ def page_blueprint(home: Household, token: str) -> Blueprint:
     @page.before_request
     def enter() -> Response | None:
         asked = request.values.get("lang")
-        g.lang = asked if asked in LANGUAGES else home.settings.lang
+        g.lang = asked if asked in LANGUAGES else home.language()
         return entry.admit(token)
 
     @page.after_request

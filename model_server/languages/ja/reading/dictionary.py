@@ -25,7 +25,8 @@ def read_dictionary(path: Path) -> dict[str, str]:
     except UnicodeDecodeError as error:
         raise KikkakeError(f"{path} is not UTF-8; save it as UTF-8") from error
     entries: dict[str, str] = {}
-    for number, line in enumerate(map(narrow, text.splitlines()), start=1):
+    for number, written in enumerate(map(narrow, text.splitlines()), start=1):
+        line = written.partition(" #")[0]
         if not line or line.startswith("#"):
             continue
         try:
