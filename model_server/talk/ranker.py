@@ -1,15 +1,13 @@
 """Ranks remarks by their words alone. It is not told who wrote them."""
 
-from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from itertools import chain, islice
 
-from model_server.languages.corpus import load_kinds
 from model_server.news.story import Story
 from model_server.talk import linear
 from model_server.talk.knowledge import Knowledge
-from model_server.vocabulary import CHEERFUL, Mood, Remark, StockRemark, Tone
-from model_server.writers.retrieval import NEAR_TONES
+from model_server.vocabulary import CHEERFUL, Mood, Remark
+from model_server.writers.retrieval import RetrievalWriter
 
 _PHRASE = 4
 _ENTRIES = 6
@@ -21,15 +19,7 @@ Entry = tuple[int, Remark]
 class RemarkRanker:
     def __init__(self, known: Knowledge) -> None:
         self._known = known
-        self._by_word: dict[str, list[tuple[frozenset[Tone], StockRemark]]] = defaultdict(list)
-        holders = [
-            *((frozenset({one.tone}), one.remarks) for one in known.corpus),
-            *((kind.tones, kind.remarks) for kind in load_kinds(known.language.code)),
-        ]
-        for tones, remarks in holders:
-            for remark in remarks:
-                for word in remark.needs[0]:
-                    self._by_word[word].append((tones, remark))
+        self._corpus = RetrievalWriter(known.language, known.corpus, known.sif)
 
     def contest(
         self, rivals: Sequence[Iterator[Remark]], story: Story, mood: Mood, summary: str, recent: Collection[str]
@@ -48,7 +38,8 @@ class RemarkRanker:
         """An entry's place is its writer's own opinion of it."""
         sif, told = self._known.sif, f"{story.title}\n{summary}"
         general = {remark.text for remark in self._known.language.general_remarks(mood, "")}
-        sayable = general | self._sayable(story, mood, summary)
+        # All that the corpus would allow after such a story.
+        sayable = general | {remark.text for remark in self._corpus.fitting(story, mood, summary)}
         supported, gist = {phrase for text in sayable for phrase in self._phrases(text)}, sif.embed(told)
         rows: list[linear.Features] = []
         for place, remark in entries:
@@ -64,16 +55,6 @@ class RemarkRanker:
                 }
             )
         return rows
-
-    def _sayable(self, story: Story, mood: Mood, summary: str) -> set[str]:
-        """All that the corpus would allow after such a story."""
-        grounds = self._known.language.grounds(story, summary)
-        return {
-            grounds.fill(remark, matches)
-            for word in grounds.heard
-            for tones, remark in self._by_word.get(word, ())
-            if not tones.isdisjoint(NEAR_TONES[mood.tone]) and (matches := grounds.matches(remark))
-        }
 
     def _phrases(self, text: str) -> set[tuple[str, ...]]:
         words = ("^",) * (_PHRASE - 1) + self._known.language.text.words_of(text)

@@ -18,7 +18,7 @@ _MIN_SCORE = 0.92
 # A remark for a kind of event has no story, and counts as one this near.
 _KIND_NEARNESS = 0.74
 # The tones of corpus stories that may lend a remark.
-NEAR_TONES = {
+_NEAR_TONES = {
     Tone.GRAVE: {Tone.GRAVE},
     Tone.BAD: {Tone.BAD, Tone.CONTESTED},
     Tone.CONTESTED: {Tone.CONTESTED, Tone.NEUTRAL},
@@ -82,7 +82,7 @@ class RetrievalWriter:
 
     def _nearness(self, source: int | Kind, mood: Mood, cosines: dict[int, float]) -> float | None:
         """None if the source is too unlike this story to lend it a remark."""
-        tones = NEAR_TONES[mood.tone]
+        tones = _NEAR_TONES[mood.tone]
         if isinstance(source, Kind):
             if source.tones.isdisjoint(tones) or (source.topics and mood.topic not in source.topics):
                 return None

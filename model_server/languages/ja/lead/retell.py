@@ -22,7 +22,7 @@ _MAX_CUTS = 8
 _MIN_STATEMENT = 14
 # Characters that cost nothing, and how much of the headline each further one must earn.
 _FREE_LENGTH = 34
-_COST = 0.0135
+_COST = 0.0142
 _ADRIFT = 0.2
 _BARELY = 0.2
 _LOST_SUBJECT, _MOST_LOST = 0.2, 3
