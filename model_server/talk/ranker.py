@@ -26,12 +26,16 @@ class RemarkRanker:
     ) -> Iterator[Remark]:
         """The first few remarks of each rival, best first, and then the rest."""
         entries = [entry for rival in rivals for entry in enumerate(islice(rival, _ENTRIES))]
-        weights = linear.shipped_weights("remark")
-        scores = [linear.score(weights, features) for features in self.features(entries, story, mood, summary)]
-        # Good news should be met with pleasure, whatever the judgements prefer.
-        scores = [score + _CHEER * (one.emotion in CHEERFUL) for score, (_, one) in zip(scores, entries, strict=True)]
-        ranked = sorted(zip(entries, scores, strict=True), key=lambda one: (one[0][1].text in recent, -one[1]))
-        yield from (remark for (_, remark), _ in ranked)
+        weights, rows = linear.shipped_weights("remark"), self.features(entries, story, mood, summary)
+
+        def rank(remark: Remark, row: linear.Features) -> tuple[bool, bool, float]:
+            # Good news should be met with pleasure, whatever the judgements prefer.
+            score = linear.score(weights, row) + _CHEER * (remark.emotion in CHEERFUL)
+            # Repeating oneself is better than a remark that the story may not bear out.
+            return not row["sayable"], remark.text in recent, -score
+
+        ranks = [rank(remark, row) for (_, remark), row in zip(entries, rows, strict=True)]
+        yield from (entries[index][1] for index in sorted(range(len(entries)), key=ranks.__getitem__))
         yield from chain.from_iterable(rivals)
 
     def features(self, entries: Sequence[Entry], story: Story, mood: Mood, summary: str) -> list[linear.Features]:
