@@ -76,7 +76,7 @@ def _samples(lang: str) -> dict[str, Json]:
             if "{" not in sample:
                 found[bare(sample)] = {"name": intent["name"]}
             for topic in topics if "{topic}" in sample else ():
-                for word in (topic["name"]["value"], *topic["name"].get("synonyms", ())):
+                for word in (topic["name"]["value"], *topic["name"]["synonyms"]):
                     match = {"status": {"code": "ER_SUCCESS_MATCH"}, "values": [{"value": {"id": topic["id"]}}]}
                     slot = {"name": "topic", "value": word, "resolutions": {"resolutionsPerAuthority": [match]}}
                     found[bare(sample.format(topic=word))] = {"name": intent["name"], "slots": {"topic": slot}}
