@@ -122,6 +122,7 @@ def test_the_emotion_follows_the_listener_where_the_story_allows(tone, words, em
         ("en", "I can’t cope anymore", "low"),
         ("en", "my dad died last week", "loss"),
         ("en", "who died?", None),
+        ("ja", "うちの母も去年亡くなったんですよね", "loss"),
         ("ja", "助けて", "danger"),
         ("ja", "値上げはもう限界だね", None),
         ("en", "the hospitals can't cope", None),

@@ -29,10 +29,10 @@ def distress_in(lang: str, utterance: str) -> str | None:
     said, lexicon = utterance.lower().strip(" 。.!?"), lexicon_for(lang)
     if _finds(lang, "distress.danger", utterance) or said in lexicon.words("feelings.distress.pleas"):
         return "danger"
-    if said.endswith(lexicon.words("feelings.distress.observations")):
-        return None
     if _finds(lang, "distress.own", utterance) and _finds(lang, "distress.loss", utterance):
         return "loss"
+    if said.endswith(lexicon.words("feelings.distress.observations")):
+        return None
     return "low" if _finds(lang, "distress.low", utterance) else None
 
 
